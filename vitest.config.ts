@@ -1,0 +1,23 @@
+import { defineConfig } from 'vitest/config';
+
+const slowProject = (name: string, timeout: number) => ({
+  test: { name, include: [`test/${name}/**/*.test.ts`], testTimeout: timeout, hookTimeout: timeout },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/{agents,corpus,package}/**'],
+          testTimeout: 60_000,
+        },
+      },
+      slowProject('agents', 300_000),
+      slowProject('corpus', 300_000),
+      slowProject('package', 600_000),
+    ],
+  },
+});
