@@ -1,0 +1,93 @@
+import type { JsonObject, Message } from '../../schemas';
+import { isRequest } from '../kit/blocks';
+import { asArray, asObject, asString } from '../kit/json';
+import { Tree } from '../kit/tree';
+import type { Link, Response } from './records';
+
+/** The last `last-prompt` line, which says which branch is the active one. */
+export interface LeafMarker {
+  leafId: string | null | undefined;
+  explicit: boolean;
+  line: number;
+}
+
+/** The lines of one thread, and how Claude Code finds the history in them. */
+export class Chain {
+  readonly tree = new Tree<Link>();
+  private response: Response | undefined;
+  private readonly responseOfCall = new Map<string, Response>();
+  private lastCompaction: Link['compaction'];
+
+  add(record: JsonObject, line: number, message: Message | undefined): Link {
+    const link: Link = { id: asString(record.uuid) ?? `line ${line}`, parentId: this.parentId(record), line, message };
+    const repeated = this.tree.get(link.id);
+    if (repeated) return Object.assign(repeated, { parentId: link.parentId });
+    if (record.subtype === 'compact_boundary') link.compaction = this.compaction(asObject(record.compactMetadata));
+    if (message) this.joinResponse(link, message, asString(asObject(record.message).id));
+    this.tree.add(link);
+    return link;
+  }
+
+  /** Takes over a line of another chain, keeping its links. */
+  adopt(link: Link): void {
+    this.tree.add(link);
+    this.lastCompaction = link.compaction ?? this.lastCompaction;
+  }
+
+  leaf(marker?: LeafMarker): Link | undefined {
+    const { nodes } = this.tree;
+    const last = nodes.at(-1);
+    if (marker?.leafId === null && marker.explicit) return last && last.line > marker.line ? last : undefined;
+    let leaf = this.tree.get(marker?.leafId ?? undefined);
+    if (!marker || !leaf) return last;
+    const descendants = new Set<Link | undefined>([leaf]);
+    for (const link of nodes.slice(nodes.indexOf(leaf) + 1)) {
+      const isCutOff = marker.explicit && link.line < marker.line;
+      if (isCutOff || !descendants.has(this.tree.parentOf(link))) continue;
+      descendants.add(link);
+      leaf = link;
+    }
+    return leaf;
+  }
+
+  private parentId(record: JsonObject): string | undefined {
+    const previous = this.tree.nodes.at(-1)?.id;
+    if (record.subtype === 'compact_boundary') {
+      return asString(record.logicalParentUuid) ?? asString(record.parentUuid) ?? previous;
+    }
+    if (record.parentUuid === undefined) return previous;
+    // Lines kept by a compaction move to after its summary, so a child of the last of them comes after it too.
+    const { kept, anchorId } = this.lastCompaction ?? {};
+    const followsKept = record.parentUuid === kept?.at(-1)?.id && this.tree.get(anchorId);
+    return followsKept ? anchorId : asString(record.parentUuid);
+  }
+
+  private compaction({ preservedMessages, preservedSegment }: JsonObject): Link['compaction'] {
+    const [listed, segment] = [asObject(preservedMessages), asObject(preservedSegment)];
+    let kept = asArray(listed.uuids).flatMap((id) => this.tree.get(asString(id)) ?? []);
+    if (kept.length === 0 && segment.tailUuid) {
+      const path = this.tree.pathTo(this.tree.get(asString(segment.tailUuid)));
+      const start = path.findIndex(({ id }) => id === segment.headUuid);
+      kept = start < 0 ? [] : path.slice(start);
+    }
+    this.lastCompaction = { kept, anchorId: asString(listed.anchorUuid ?? segment.anchorUuid) };
+    return this.lastCompaction;
+  }
+
+  private joinResponse(link: Link, message: Message, responseId: string | undefined): void {
+    if (message.role === 'assistant') {
+      if (responseId === undefined || this.response?.id !== responseId) {
+        this.response = { id: responseId, blocks: [], results: [] };
+      }
+      link.response = this.response;
+      this.response.blocks.push(link);
+      for (const block of message.content)
+        if (block.type === 'tool_use') this.responseOfCall.set(block.id, this.response);
+      return;
+    }
+    const [first] = message.content;
+    link.response = first?.type === 'tool_result' ? this.responseOfCall.get(first.tool_use_id) : undefined;
+    link.response?.results.push(link);
+    if (isRequest(message)) this.response = undefined;
+  }
+}

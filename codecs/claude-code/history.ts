@@ -1,0 +1,68 @@
+import type { Message } from '../../schemas';
+import { defined } from '../kit/json';
+import type { Link, Response } from './records';
+
+const answeredCall = ({ message }: Link) => {
+  const first = message?.content[0];
+  return first?.type === 'tool_result' ? first.tool_use_id : undefined;
+};
+
+/** A response's results, one for each call. Where a call was answered on two branches, the path's answer wins. */
+function resultsOf({ results }: Response, path: ReadonlySet<Link>): Link[] {
+  if (results.length < 2) return results;
+  const answered = new Set(results.filter((link) => path.has(link)).map(answeredCall));
+  return results.filter((link) => {
+    const isFirstAnswer = !answered.has(answeredCall(link));
+    answered.add(answeredCall(link));
+    return isFirstAnswer || path.has(link);
+  });
+}
+
+/** The path with each response made whole: the results of parallel calls hang off the chain. */
+export function withWholeResponses(path: readonly Link[]): Link[] {
+  const onPath = new Set(path);
+  const seen = new Set<Response>();
+  return path.flatMap((link) => {
+    const { response } = link;
+    if (!response) return link;
+    if (seen.has(response)) return [];
+    seen.add(response);
+    return [...response.blocks, ...resultsOf(response, onPath)];
+  });
+}
+
+/** Splits a path at its last compaction: what the summary replaced, and what the model gets, in the model's order. */
+export function splitAtCompaction(path: readonly Link[]): { archived: Link[]; live: Link[] } {
+  const summaryAt = path.findLastIndex(({ message }) => message?.summary);
+  const boundaryAt = path.findLastIndex(({ compaction }, index) => compaction && index < summaryAt);
+  const { kept = [], anchorId } = path[boundaryAt]?.compaction ?? {};
+  const after = path.slice(Math.max(0, boundaryAt));
+  const anchorAt = after.findIndex(({ id }) => id === anchorId);
+  const keptAt = (anchorAt < 0 ? summaryAt - boundaryAt : anchorAt) + 1;
+  const isAfter = new Set(after);
+  const moved = kept.filter((link) => !isAfter.has(link));
+  const live = withWholeResponses(after.slice(0, keptAt).concat(moved, after.slice(keptAt)));
+  const isLive = new Set(live);
+  return {
+    archived: withWholeResponses(path.slice(0, Math.max(0, boundaryAt))).filter((link) => !isLive.has(link)),
+    live,
+  };
+}
+
+/** One message for each response, one for its results, and one for every other line that the model gets. */
+export function messagesOf(links: readonly Link[]): Message[] {
+  const messages: Message[] = [];
+  let lastResponse: Response | undefined;
+  for (const { message, response } of links) {
+    if (!message) continue;
+    const last = messages.at(-1);
+    if (response && response === lastResponse && last?.role === message.role) {
+      last.content = last.content.concat(message.content);
+      // Each line repeats the usage, and only the last is sure to have the final count and the stop reason.
+      if (message.usage) last.usage = message.usage;
+      if (message.stop_reason) last.stop_reason = message.stop_reason;
+    } else messages.push(defined(message));
+    lastResponse = response;
+  }
+  return messages;
+}

@@ -1,0 +1,27 @@
+import type { Codec } from '../codec';
+import { UUID_V4_IDS } from '../kit/ids';
+import { lineFormat } from '../kit/jsonl';
+import { ClaudeReader } from './read';
+import { isClaudeRecord } from './records';
+import { writeClaude } from './write';
+
+/** Claude Code: the `.jsonl` file of one session. */
+export const claudeCode: Codec = {
+  id: 'claude_code',
+  name: 'Claude Code',
+  aliases: ['claude', 'claude-code', 'claudecode'],
+  provedWith: '2.1.358',
+  detect: ({ records }) => records.some(isClaudeRecord),
+  ...lineFormat((context) => new ClaudeReader(context)),
+  write: writeClaude,
+  target: {
+    sessionIds: UUID_V4_IDS,
+    callIdLength: 64,
+    reasoning: 'text',
+    tools: ['Read', 'replace_all', 'TodoWrite', 'WebFetch', 'WebSearch', 'Task'],
+    errorFlag: true,
+    exitCodes: true,
+    images: 'anywhere',
+    tokenBudget: 140_000,
+  },
+};

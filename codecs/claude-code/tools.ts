@@ -1,0 +1,32 @@
+import type { Tool } from '../../schemas';
+import { understand } from '../kit/calls';
+import { asObjects } from '../kit/json';
+import { asItIs, type NativeCall } from '../kit/tools';
+
+/** The common names and arguments are Claude Code's own, so little has to change. */
+export function nativeCall(tool: Tool): NativeCall {
+  const call = understand(tool);
+  const same = asItIs(tool);
+  switch (call.name) {
+    case 'Bash': {
+      const { command, description, timeout_ms: timeout, run_in_background } = call;
+      return { name: 'Bash', input: { command, description, timeout, run_in_background } };
+    }
+    case 'Task': {
+      const { description, prompt, agent } = call;
+      return { name: 'Agent', input: { description, prompt, subagent_type: agent } };
+    }
+    case 'TodoWrite': {
+      const given = asObjects(same.input.todos);
+      const todos = call.todos.map((todo, index) => ({
+        ...todo,
+        activeForm: given[index]?.activeForm ?? todo.content,
+      }));
+      return { name: 'TodoWrite', input: { todos, explanation: call.explanation } };
+    }
+    case 'WebFetch':
+      return { name: 'WebFetch', input: { url: call.url, prompt: call.prompt ?? '' } };
+    default:
+      return same;
+  }
+}

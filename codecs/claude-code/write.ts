@@ -1,0 +1,73 @@
+import type { Transcript } from '../../schemas';
+import { anthropicPart } from '../kit/anthropic';
+import { isImage, isText, partsOf, resultText } from '../kit/blocks';
+import { uuidSequence } from '../kit/ids';
+import { jsonLine } from '../kit/jsonl';
+import { type Exchange, type Step, toSteps } from '../kit/steps';
+import { risingClock } from '../kit/time';
+import { nativeCall } from './tools';
+
+const partsIn = ({ content }: Step) => content.filter((block) => isText(block) || isImage(block)).map(anthropicPart);
+
+function userMessage(step: Step) {
+  const parts = partsIn(step);
+  const [first] = parts;
+  return { message: { role: 'user', content: parts.length === 1 && first?.type === 'text' ? first.text : parts } };
+}
+
+/** No model and no usage: Claude Code would adopt the one, and compact early because of the other. */
+function assistantMessage(step: Step, uuid: string) {
+  const calls = step.exchanges.map(({ call }) => ({ type: 'tool_use', id: call.id, ...nativeCall(call.tool) }));
+  const message = {
+    id: `msg_${uuid.replaceAll('-', '')}`,
+    type: 'message',
+    role: 'assistant',
+    content: [...partsIn(step), ...calls],
+    stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn',
+  };
+  return { message };
+}
+
+function resultMessage({ call, result }: Exchange) {
+  const isShell = nativeCall(call.tool).name === 'Bash';
+  const header = isShell && result.exit_code ? `Exit code ${result.exit_code}\n` : '';
+  const content = typeof result.content === 'string' ? header + result.content : partsOf(result).map(anthropicPart);
+  const block = { type: 'tool_result', tool_use_id: call.id, content, is_error: result.is_error || undefined };
+  // The terminal shows a command's output only from this copy.
+  const display =
+    isShell && !result.is_error ? { stdout: resultText(result), stderr: '', interrupted: false } : undefined;
+  return { message: { role: 'user', content: [block] }, toolUseResult: display };
+}
+
+export function* writeClaude({ meta, messages }: Transcript): Generator<string> {
+  const nextUuid = uuidSequence(meta.id);
+  // Version 2.0 takes the newest time for the end of the history, so no two may be equal.
+  const clock = risingClock();
+  let parentUuid: string | null = null;
+
+  function chained(type: string, time: string, fields: (uuid: string) => object): string {
+    const uuid = nextUuid();
+    const record = {
+      parentUuid,
+      isSidechain: false,
+      type,
+      ...fields(uuid),
+      uuid,
+      timestamp: new Date(clock(time)).toISOString(),
+      cwd: meta.cwd,
+      sessionId: meta.id,
+      gitBranch: meta.git_branch,
+    };
+    parentUuid = uuid;
+    return jsonLine(record);
+  }
+
+  for (const step of toSteps(messages)) {
+    yield chained(step.role, step.timestamp, (uuid) =>
+      step.role === 'user' ? userMessage(step) : assistantMessage(step, uuid),
+    );
+    for (const exchange of step.exchanges) yield chained('user', step.answeredAt, () => resultMessage(exchange));
+  }
+  // The picker reads only the ends of the file.
+  if (meta.title) yield jsonLine({ type: 'custom-title', customTitle: meta.title, sessionId: meta.id });
+}

@@ -1,0 +1,109 @@
+import { resolve } from 'pathe';
+import type { ToolResultBlock } from '../../schemas';
+import { dataUrl, type Part, partsOf, resultImages, resultText } from '../kit/blocks';
+import { type Call, understand } from '../kit/calls';
+import { type FileChange, formatPatch, hunkOf, PATCH_TOOL } from '../kit/patch';
+import { shellEquivalent } from '../kit/shell';
+import type { Exchange } from '../kit/steps';
+import { fileUrl } from '../kit/text';
+import { asItIs, type NativeCall } from '../kit/tools';
+
+/** One exchange as Codex logs it: the call and the output that its model gets, and the item that its screen shows. */
+export interface Spelled {
+  call: object;
+  output: object;
+  display: object;
+}
+
+export const inputPart = (part: Part) =>
+  part.type === 'text' ? { type: 'input_text', text: part.text } : { type: 'input_image', image_url: dataUrl(part) };
+
+const statusOf = (result: ToolResultBlock) => (result.is_error ? 'failed' : 'completed');
+
+const outputOf = (result: ToolResultBlock, header = '') =>
+  typeof result.content === 'string' ? header + result.content : partsOf(result).map(inputPart);
+
+function functionCall({ name, input }: NativeCall, result: ToolResultBlock, display: object, header?: string): Spelled {
+  const call_id = result.tool_use_id;
+  return {
+    call: { type: 'function_call', name, arguments: JSON.stringify(input), call_id },
+    output: { type: 'function_call_output', call_id, output: outputOf(result, header) },
+    display,
+  };
+}
+
+function command(cmd: string, workdir: string | undefined, result: ToolResultBlock, cwd: string): Spelled {
+  // A failure with no known code, or a command still running, says so in its text and is given no code here.
+  const exit_code = result.exit_code ?? (result.is_error || result.status ? undefined : 0);
+  const display = {
+    type: 'CommandExecution',
+    id: result.tool_use_id,
+    command: ['bash', '-lc', cmd],
+    cwd: fileUrl(workdir ? resolve(cwd, workdir) : cwd),
+    parsed_cmd: [],
+    source: 'agent',
+    status: statusOf(result),
+    aggregated_output: resultText(result),
+    exit_code,
+  };
+  const header = exit_code === undefined ? '' : `Process exited with code ${exit_code}\nOutput:\n`;
+  return functionCall({ name: 'exec_command', input: { cmd, workdir } }, result, display, header);
+}
+
+function shownChange(change: FileChange): object {
+  if (change.kind !== 'update') return { type: change.kind, content: change.kind === 'add' ? change.content : '' };
+  const hunks = change.edits.map(hunkOf).map(({ body, removed, added }) => `@@ -1,${removed} +1,${added} @@\n${body}`);
+  return { type: 'update', unified_diff: hunks.join(''), move_path: change.moveTo };
+}
+
+function patch(changes: FileChange[], result: ToolResultBlock, input = formatPatch(changes)): Spelled {
+  const call_id = result.tool_use_id;
+  const shown = Object.fromEntries(changes.map((change) => [change.path, shownChange(change)]));
+  return {
+    call: { type: 'custom_tool_call', name: PATCH_TOOL, input, call_id },
+    output: { type: 'custom_tool_call_output', call_id, output: outputOf(result) },
+    display: { type: 'FileChange', id: call_id, status: statusOf(result), changes: shown },
+  };
+}
+
+function anyTool(native: NativeCall, result: ToolResultBlock): Spelled {
+  return functionCall(native, result, {
+    type: 'DynamicToolCall',
+    id: result.tool_use_id,
+    tool: native.name,
+    arguments: native.input,
+    status: statusOf(result),
+    success: !result.is_error,
+    content_items: [{ type: 'inputText', text: resultText(result) }],
+  });
+}
+
+function read(call: Extract<Call, { name: 'Read' }>, result: ToolResultBlock, cwd: string): Spelled {
+  if (resultImages(result).length === 0) return command(shellEquivalent(call), undefined, result, cwd);
+  const display = { type: 'ImageView', id: result.tool_use_id, path: fileUrl(resolve(cwd, call.file_path)) };
+  return functionCall({ name: 'view_image', input: { path: call.file_path } }, result, display);
+}
+
+export function spellExchange({ call: { tool }, result }: Exchange, cwd: string): Spelled {
+  const call = understand(tool);
+  switch (call.name) {
+    case 'Bash':
+      return command(call.command, call.workdir, result, cwd);
+    case 'Read':
+      return read(call, result, cwd);
+    case 'Write':
+      return patch([{ kind: 'add', path: call.file_path, content: call.content }], result);
+    case 'Edit':
+      return patch([{ kind: 'update', path: call.file_path, edits: [call] }], result);
+    case 'MultiEdit':
+      return patch([{ kind: 'update', path: call.file_path, edits: call.edits }], result);
+    case 'Patch':
+      return patch(call.changes, result, call.patch);
+    case 'TodoWrite': {
+      const plan = call.todos.map(({ content, status }) => ({ step: content, status }));
+      return anyTool({ name: 'update_plan', input: { explanation: call.explanation, plan } }, result);
+    }
+    default:
+      return anyTool(asItIs(tool), result);
+  }
+}

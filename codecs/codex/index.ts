@@ -1,0 +1,28 @@
+import type { Codec } from '../codec';
+import { UUID_V7_IDS } from '../kit/ids';
+import { lineFormat } from '../kit/jsonl';
+import { RolloutReader } from './read';
+import { isRolloutRecord } from './records';
+import { writeRollout } from './write';
+
+/** Codex: the rollout of one thread. */
+export const codex: Codec = {
+  id: 'codex',
+  name: 'Codex',
+  aliases: [],
+  provedWith: '0.177.4',
+  detect: ({ records }) => records.some(isRolloutRecord),
+  ...lineFormat((context) => new RolloutReader(context)),
+  write: writeRollout,
+  target: {
+    sessionIds: UUID_V7_IDS,
+    callIdLength: 64,
+    reasoning: 'native',
+    tools: ['Read', 'MultiEdit', 'Patch', 'workdir', 'TodoWrite'],
+    errorFlag: false,
+    exitCodes: true,
+    images: 'anywhere',
+    tokenBudget: 180_000,
+    longestResult: 48_000,
+  },
+};

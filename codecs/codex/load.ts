@@ -1,0 +1,94 @@
+import { dirname } from 'pathe';
+import type { JsonObject, Subagent, Transcript } from '../../schemas';
+import type { ReadContext } from '../codec';
+import { forEachFileRecord } from '../kit/files';
+import { asCount, asText, defined } from '../kit/json';
+import { Notes } from '../kit/notes';
+import { withSubagents } from '../kit/transcript';
+import type { Host } from '../store';
+import { RolloutReader } from './read';
+import { historyBase } from './records';
+import { type Rollout, readHeader, readTitles, rolloutsIn, sessionFolders } from './rollouts';
+
+/** Reads rollouts together with the others that they refer to: those in the same Codex home, or beside them. */
+export class ThreadLoader {
+  private readonly home: string;
+  private known: Promise<Rollout[]> | undefined;
+
+  constructor(
+    private readonly host: Host,
+    private readonly path: string,
+    private readonly usualHome: string,
+  ) {
+    this.home = /^(.*)\/(?:sessions\/\d+\/\d+\/\d+|sessions|archived_sessions)\/[^/]+$/.exec(path)?.[1] ?? usualHome;
+  }
+
+  async load(context: ReadContext): Promise<Transcript> {
+    const transcript = await this.read(this.path, context, new Set([this.path]));
+    const title = (await readTitles(this.host, this.home)).get(transcript.meta.id);
+    return title ? { ...transcript, meta: { ...transcript.meta, title } } : transcript;
+  }
+
+  /** The files that a history runs through, oldest first, each with the ordinal at which it hands over. */
+  async lineage(
+    path = this.path,
+  ): Promise<{ parts: { path: string; end: number }[]; header: JsonObject; isWhole: boolean }> {
+    const header = await readHeader(this.host, path);
+    const parts = [{ path, end: Number.POSITIVE_INFINITY }];
+    for (let base = historyBase(header), end = Number.POSITIVE_INFINITY; base; ) {
+      const { rolloutId } = base;
+      const file = (await this.rollouts()).find((rollout) => rollout.rolloutId === rolloutId);
+      if (!file || parts.some((part) => part.path === file.path)) return { parts, header, isWhole: false };
+      end = Math.min(end, base.end);
+      parts.unshift({ path: file.path, end });
+      base = historyBase(await readHeader(this.host, file.path));
+    }
+    return { parts, header, isWhole: true };
+  }
+
+  private rollouts(): Promise<Rollout[]> {
+    const homes = [...new Set([this.usualHome, this.home])];
+    this.known ??= rolloutsIn(this.host, [...homes.flatMap(sessionFolders), [dirname(this.path), 0]]);
+    return this.known;
+  }
+
+  private async read(path: string, context: ReadContext, visited: Set<string>): Promise<Transcript> {
+    const { parts, header, isWhole } = await this.lineage(path);
+    // A child's rollout may begin with a copy of its parent's history.
+    const start = path === this.path ? 0 : (asCount(header.subagent_history_start_ordinal) ?? 0);
+    const reader = new RolloutReader(context);
+    reader.hasBase = isWhole;
+    if (header.id) reader.add({ type: 'session_meta', payload: header }, 1);
+    for (const { path: file, end } of parts) {
+      let ordinal = -1;
+      const visit = (record: JsonObject, line: number) => {
+        ordinal = asCount(record.ordinal) ?? ordinal + 1;
+        if (ordinal >= start && ordinal < end) reader.add(record, line);
+      };
+      await forEachFileRecord(this.host, file, visit, context.notes);
+    }
+    const transcript = reader.finish();
+    if (path !== this.path) transcript.meta = defined({ ...transcript.meta, title: asText(header.agent_path) });
+    if (!context.liveOnly)
+      return withSubagents(transcript, await this.subagents(reader.subagentCalls, context, visited));
+    context.notes.add('subagents_left', reader.subagentCalls.size);
+    return transcript;
+  }
+
+  private async subagents(
+    calls: Map<string, string>,
+    { now, notes }: ReadContext,
+    visited: Set<string>,
+  ): Promise<Subagent[]> {
+    const subagents: Subagent[] = [];
+    for (const [threadId, call_id] of calls) {
+      const path = (await this.rollouts()).findLast((rollout) => rollout.threadId === threadId)?.path;
+      const own = { now, notes: new Notes(), partial: true };
+      const transcript =
+        path && !visited.has(path) && (await this.read(path, own, visited.add(path)).catch(() => undefined));
+      if (transcript) subagents.push({ call_id, transcript });
+      else notes.add('side_file');
+    }
+    return subagents;
+  }
+}

@@ -1,0 +1,139 @@
+import type { Branch, JsonObject, Message, Transcript, Usage } from '../../schemas';
+import type { Fold, ReadContext } from '../codec';
+import { usageOf } from '../kit/blocks';
+import { ArchiveNeeded, TxcriptError } from '../kit/errors';
+import { asCount, asObject, asString, asText, isObject } from '../kit/json';
+import { asTime } from '../kit/time';
+import { transcriptOf } from '../kit/transcript';
+import { ItemReader } from './items';
+import { headerOf, historyBase, isBareHeader } from './records';
+import { isEncrypted, reconcile, replacementOf, rollbackPoint } from './rewrites';
+
+const BOOKKEEPING = new Set(['world_state', 'inter_agent_communication_metadata']);
+
+/** Codex counts the cached tokens within the input. */
+function readUsage({
+  input_tokens,
+  cached_input_tokens,
+  cache_write_input_tokens,
+  output_tokens,
+}: JsonObject): Usage | undefined {
+  const input = asCount(input_tokens);
+  const fresh =
+    input && Math.max(0, input - (asCount(cached_input_tokens) ?? 0) - (asCount(cache_write_input_tokens) ?? 0));
+  return usageOf(fresh, output_tokens, cached_input_tokens, cache_write_input_tokens);
+}
+
+/** Reads a rollout as Codex does on resuming it. */
+export class RolloutReader implements Fold {
+  /** The call that started each subagent, by the subagent's thread id. */
+  readonly subagentCalls = new Map<string, string>();
+  /** Set by whoever supplies the lines that a fork's history starts with. */
+  hasBase = false;
+  private readonly items: ItemReader;
+  private readonly branches: Branch[] = [];
+  /** What each summary replaced, in case a rollback takes the summary back. */
+  private readonly replacedBy = new Map<Message, Message[]>();
+  private header: JsonObject | undefined;
+  private title: string | undefined;
+  private hasUsageRecords = false;
+  private tokensSoFar: unknown;
+
+  constructor(private readonly context: ReadContext) {
+    this.items = new ItemReader(context.notes, context.now);
+  }
+
+  add(record: JsonObject, line: number): void {
+    const { items, context } = this;
+    const { type, payload } = record;
+    items.timestamp = asTime(record.timestamp) ?? items.timestamp;
+    if (type === 'session_meta' || isBareHeader(record)) this.header ??= headerOf(record);
+    else if (record.record_type !== undefined || BOOKKEEPING.has(asString(type) ?? ''))
+      context.notes.add('bookkeeping');
+    // Version 0.20 writes its items with no envelope.
+    else if (!isObject(payload)) items.add(record, line);
+    else if (type === 'response_item') items.add(payload, line);
+    else if (type === 'event_msg') this.addEvent(payload, line);
+    else if (type === 'turn_context') items.model = asText(payload.model) ?? items.model;
+    else if (type === 'compacted') this.compact(payload, line);
+    else if (type === 'token_usage_record') {
+      this.hasUsageRecords = true;
+      items.addUsage(readUsage(asObject(payload.usage)));
+    } else context.notes.at('unknown_record', line);
+  }
+
+  finish(): Transcript {
+    const { header = {}, context } = this;
+    const { messages, model } = this.items;
+    if (historyBase(header) && !this.hasBase) {
+      const problem = 'this Codex thread was forked or reverted, and its history starts in another rollout';
+      if (!context.partial)
+        throw new TxcriptError('incomplete_session', `${problem}: load it from its store, or accept a partial history`);
+      context.notes.add('partial_history');
+    }
+    const meta = {
+      id: asString(header.id) ?? '',
+      timestamp: asTime(header.timestamp) ?? messages[0]?.timestamp ?? context.now,
+      cwd: asText(header.cwd),
+      git_branch: asText(asObject(header.git).branch),
+      title: this.title,
+      cli_version: asText(header.cli_version),
+      model,
+    };
+    return transcriptOf(meta, messages, { branches: this.branches });
+  }
+
+  /** Events are what the screen shows. They only add to the items, never repeat them. */
+  private addEvent(event: JsonObject, line: number): void {
+    const { type } = event;
+    if (type === 'item_completed') {
+      const item = asObject(event.item);
+      const thread = item.kind === 'started' && asString(item.agent_thread_id);
+      if (thread) this.subagentCalls.set(thread, asString(item.id) ?? '');
+      else this.items.addDisplayItem(item, line);
+    } else if (type === 'mcp_tool_call_end') {
+      const { Ok: success, Err: failure } = asObject(event.result);
+      if (failure || asObject(success).isError)
+        this.items.addDisplayItem({ id: event.call_id, status: 'failed' }, line);
+    } else if (type === 'token_count') this.countTokens(asObject(event.info));
+    else if (type === 'task_complete' || type === 'turn_aborted') this.items.endTurn(type === 'turn_aborted');
+    else if (type === 'thread_rolled_back') this.rollBack(asCount(event.num_turns) ?? 0);
+    else if (type === 'thread_name_updated') this.title = asText(event.thread_name);
+    else this.context.notes.add('bookkeeping');
+  }
+
+  private countTokens({ last_token_usage, total_token_usage }: JsonObject): void {
+    const total = asObject(total_token_usage).total_tokens;
+    const isRepeat = this.hasUsageRecords || (total !== undefined && total === this.tokensSoFar);
+    if (isRepeat || !isObject(last_token_usage)) return;
+    this.tokensSoFar = total;
+    this.items.addUsage(readUsage(last_token_usage));
+  }
+
+  private compact(payload: JsonObject, line: number): void {
+    const { items, context } = this;
+    const encrypted = isEncrypted(payload);
+    if (encrypted && items.messages.length > 0) {
+      context.notes.add('summary_encrypted');
+      return;
+    }
+    if (encrypted) context.notes.add('content_encrypted');
+    const live = items.messages.filter(({ archived }) => !archived);
+    const { replaced, added } = reconcile(live, replacementOf(payload, live, items.timestamp, line));
+    for (const message of replaced) message.archived = true;
+    if (added[0]) this.replacedBy.set(added[0], context.liveOnly ? [] : replaced);
+    if (context.liveOnly) context.notes.add('archived_left', replaced.length);
+    items.restart((context.liveOnly ? live.filter(({ archived }) => !archived) : items.messages).concat(added));
+  }
+
+  private rollBack(turns: number): void {
+    const { messages } = this.items;
+    const undone = messages.splice(rollbackPoint(messages, turns));
+    for (const message of undone) {
+      if (this.context.liveOnly && this.replacedBy.has(message)) throw new ArchiveNeeded();
+      for (const replaced of this.replacedBy.get(message) ?? []) delete replaced.archived;
+    }
+    if (undone.length > 0) this.branches.push({ fork_at: messages.length, messages: undone });
+    this.items.restart(messages);
+  }
+}

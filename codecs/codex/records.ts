@@ -1,0 +1,31 @@
+import type { JsonObject } from '../../schemas';
+import { asCount, asObject, asString, asText, isObject } from '../kit/json';
+
+const ENVELOPES = new Set(['session_meta', 'response_item', 'event_msg', 'turn_context', 'compacted']);
+
+/** The first line of version 0.20, which has no envelope. */
+export const isBareHeader = (record: JsonObject) =>
+  record.type === undefined && typeof record.id === 'string' && 'timestamp' in record && 'instructions' in record;
+
+export const isRolloutRecord = (record: JsonObject) =>
+  (ENVELOPES.has(asString(record.type) ?? '') && isObject(record.payload)) ||
+  record.record_type === 'state' ||
+  isBareHeader(record);
+
+/** What a rollout's first line says, in any generation. */
+export const headerOf = (record: JsonObject | undefined): JsonObject =>
+  record && isBareHeader(record) ? record : asObject(record?.type === 'session_meta' && record.payload);
+
+/** The thread that started this one, if it is a subagent's. */
+export const parentThread = (header: JsonObject) =>
+  asText(header.parent_thread_id) ??
+  asText(asObject(asObject(asObject(header.source).subagent).thread_spawn).parent_thread_id);
+
+export const isSubagent = (header: JsonObject) =>
+  parentThread(header) !== undefined || asObject(header.source).subagent !== undefined;
+
+/** Where the history of a fork or a reverted thread begins: the lines of another rollout, before an ordinal. */
+export function historyBase({ history_base }: JsonObject): { rolloutId: string; end: number } | undefined {
+  if (!isObject(history_base)) return undefined;
+  return { rolloutId: asString(history_base.thread_id) ?? '', end: asCount(history_base.end_ordinal_exclusive) ?? 0 };
+}

@@ -1,0 +1,82 @@
+import type { JsonObject, Message } from '../../schemas';
+import { injectedBlock, isRequest, isText, textBlock, textOf } from '../kit/blocks';
+import { asObjects, asText } from '../kit/json';
+import { Notes } from '../kit/notes';
+import { ItemReader } from './items';
+
+// The two records that change the history before them.
+
+const SUMMARY_OPENING = 'Another language model started to solve this problem';
+
+const identity = ({ role, content }: Message) =>
+  role + content.map((block) => ('text' in block ? block.text : 'id' in block ? block.id : block.type)).join('\n');
+
+/** Whether the summary is ciphertext, which leaves the earlier turns as the only readable record. */
+export const isEncrypted = ({ replacement_history, message }: JsonObject) =>
+  Array.isArray(replacement_history)
+    ? asObjects(replacement_history).some(({ encrypted_content, type }) => encrypted_content && type !== 'reasoning')
+    : !asText(message);
+
+/** The history that a `compacted` record puts in place of `live`. */
+export function replacementOf(
+  payload: JsonObject,
+  live: readonly Message[],
+  timestamp: string,
+  line: number,
+): Message[] {
+  const summaryText = asText(payload.message);
+  const summary: Message = { role: 'user', content: [textBlock(summaryText ?? '')], timestamp, summary: true, line };
+  if (!Array.isArray(payload.replacement_history)) return [...live.filter(isRequest), summary];
+  const reader = new ItemReader(new Notes(), timestamp);
+  for (const item of asObjects(payload.replacement_history)) reader.add(item, line);
+  return reader.messages.map((message) => {
+    const text = textOf(message.content);
+    const isSummary =
+      message.role === 'user' && (text.startsWith(SUMMARY_OPENING) || (summaryText && text.endsWith(summaryText)));
+    return isSummary ? { ...summary, content: [textBlock(text)] } : message;
+  });
+}
+
+/**
+ * Codex copies the user's messages into the replacement. Those that the history still has stay where they are, so
+ * that each is there once. Returns the messages that were replaced, and the ones to add.
+ */
+export function reconcile(live: readonly Message[], replacement: readonly Message[]) {
+  const summaryAt = replacement.findIndex(({ summary }) => summary);
+  const copies = replacement.slice(0, summaryAt < 0 ? undefined : summaryAt);
+  const identities = live.map(identity);
+  const kept = new Set<Message | undefined>();
+  const unmatched: Message[] = [];
+  let before = live.length;
+  for (const copy of copies.toReversed()) {
+    const found = before > 0 ? identities.lastIndexOf(identity(copy), before - 1) : -1;
+    if (found >= 0) {
+      kept.add(live[found]);
+      before = found;
+    } else unmatched.unshift(live.length > 0 ? asInjected(copy) : copy);
+  }
+  return {
+    replaced: live.filter((message) => !kept.has(message)),
+    added: unmatched.concat(replacement.slice(copies.length)),
+  };
+}
+
+/** A copy that Codex shortened is not a new request. */
+const asInjected = (message: Message): Message => ({
+  ...message,
+  content: message.content.map((block) =>
+    isText(block) && message.role === 'user' ? injectedBlock(block.text) : block,
+  ),
+});
+
+/** Where the last `turns` user turns begin. */
+export function rollbackPoint(messages: readonly Message[], turns: number): number {
+  let point = messages.length;
+  for (let index = messages.length - 1, left = turns; index >= 0 && left > 0; index--) {
+    const message = messages[index] as Message;
+    if (message.archived || !isRequest(message)) continue;
+    point = index;
+    left--;
+  }
+  return point;
+}

@@ -1,0 +1,114 @@
+import type { Transcript } from '../../schemas';
+import type { WriteContext } from '../codec';
+import { dataUrl, isImage, isRequest, isText } from '../kit/blocks';
+import { jsonLine } from '../kit/jsonl';
+import { type Step, toSteps } from '../kit/steps';
+import { millisecondTime } from '../kit/time';
+import { inputPart, spellExchange } from './calls';
+
+/**
+ * Spells the lines of a paginated rollout. Codex keeps two logs and derives neither from the other, so most things
+ * are written twice: as an item for the model, and as an event for the screen. Items get no ids, which the API
+ * would check, and there is no `turn_context`, whose model and approval policy would override the user's.
+ */
+class RolloutWriter {
+  private ordinal = 0;
+  private turns = 0;
+  private time: string;
+
+  constructor(private readonly meta: Transcript['meta']) {
+    this.time = millisecondTime(meta.timestamp);
+  }
+
+  header(provider: string): string {
+    const { id, cwd = '', git_branch } = this.meta;
+    return this.line('session_meta', {
+      id,
+      timestamp: this.time,
+      cwd,
+      originator: 'txcript',
+      cli_version: '0.0.0',
+      source: 'cli',
+      model_provider: provider,
+      history_mode: 'paginated',
+      git: git_branch && { branch: git_branch },
+    });
+  }
+
+  *step(step: Step): Generator<string> {
+    const startsTurn = this.turns === 0 || isRequest(step);
+    if (startsTurn) yield* this.endTurn();
+    this.time = millisecondTime(step.timestamp);
+    if (startsTurn) yield this.line('event_msg', { type: 'task_started', turn_id: `turn-${++this.turns}` });
+    yield* step.role === 'user' ? this.user(step) : this.assistant(step);
+  }
+
+  /** Without this, the screen shows the turn as interrupted. */
+  *endTurn(): Generator<string> {
+    if (this.turns > 0)
+      yield this.line('event_msg', { type: 'task_complete', turn_id: `turn-${this.turns}`, last_agent_message: null });
+  }
+
+  private *user({ content }: Step): Generator<string> {
+    const parts = content.filter((block) => isText(block) || isImage(block));
+    yield this.item({ type: 'message', role: 'user', content: parts.map(inputPart) });
+    const shown = parts.map((part) =>
+      isText(part) ? { type: 'text', text: part.text } : { type: 'image', image_url: dataUrl(part) },
+    );
+    yield this.display({ type: 'UserMessage', id: this.displayId(), content: shown });
+  }
+
+  private *assistant({ content, exchanges, answeredAt }: Step): Generator<string> {
+    for (const block of content) {
+      if (block.type === 'thinking') {
+        yield this.display({ type: 'Reasoning', id: this.displayId(), summary_text: [block.text] });
+        yield this.item({ type: 'reasoning', summary: [{ type: 'summary_text', text: block.text }] });
+      } else if (block.type === 'text') {
+        yield this.display({
+          type: 'AgentMessage',
+          id: this.displayId(),
+          content: [{ type: 'Text', text: block.text }],
+        });
+        yield this.item({ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: block.text }] });
+      }
+    }
+    const spelled = exchanges.map((exchange) => spellExchange(exchange, this.meta.cwd ?? '/'));
+    for (const { call } of spelled) yield this.item(call);
+    this.time = millisecondTime(answeredAt);
+    for (const { display, output } of spelled) {
+      yield this.display(display);
+      yield this.item(output);
+    }
+  }
+
+  private displayId(): string {
+    return `item:${this.ordinal}`;
+  }
+
+  private item(payload: object): string {
+    return this.line('response_item', payload);
+  }
+
+  private display(item: object): string {
+    return this.line('event_msg', {
+      type: 'item_completed',
+      thread_id: this.meta.id,
+      turn_id: `turn-${this.turns}`,
+      item,
+    });
+  }
+
+  private line(type: string, payload: object): string {
+    return jsonLine({ timestamp: this.time, ordinal: this.ordinal++, type, payload });
+  }
+}
+
+export function* writeRollout(
+  { meta, messages }: Transcript,
+  { provider = 'openai' }: WriteContext,
+): Generator<string> {
+  const writer = new RolloutWriter(meta);
+  yield writer.header(provider);
+  for (const step of toSteps(messages)) yield* writer.step(step);
+  yield* writer.endTurn();
+}

@@ -1,0 +1,41 @@
+/** Why something could not be done. */
+export type ErrorCode =
+  | 'unknown_harness'
+  | 'unknown_format'
+  | 'wrong_format'
+  | 'malformed'
+  | 'empty_input'
+  | 'empty_session'
+  | 'incomplete_session'
+  | 'several_sessions'
+  | 'encrypted'
+  | 'too_large'
+  | 'not_writable'
+  | 'invalid_option'
+  | 'invalid_range'
+  | 'not_found'
+  | 'ambiguous'
+  | 'unreadable'
+  | 'save_failed'
+  | 'launch_failed';
+
+/** Every failure that txcript expects. Its message is for people and holds no session text; `code` is for programs. */
+export class TxcriptError extends Error {
+  override readonly name = 'TxcriptError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export const malformed = (harness: string, problem: string) =>
+  new TxcriptError('malformed', `malformed ${harness} transcript: ${problem}`);
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+/** Thrown by a reader that let old turns go under `liveOnly` and then met a record that needs them. */
+export class ArchiveNeeded extends Error {}

@@ -1,0 +1,58 @@
+import type { Block, Message, ToolResultBlock, ToolUseBlock } from '../../schemas';
+import { TxcriptError } from './errors';
+
+/** A call with its result. */
+export interface Exchange {
+  call: ToolUseBlock;
+  result: ToolResultBlock;
+}
+
+/**
+ * A message with its calls taken out of `content` and put beside their results. By the time a writer sees one, a
+ * user step holds only text and images, and an assistant step only text and, where the target takes it, thinking.
+ */
+export interface Step extends Message {
+  exchanges: Exchange[];
+  /** When the results came. */
+  answeredAt: string;
+}
+
+export const userStep = (content: Block[], timestamp: string): Step => ({
+  role: 'user',
+  content,
+  timestamp,
+  exchanges: [],
+  answeredAt: timestamp,
+});
+
+/** The steps of a history that `pair` has put in order: every call's result is in the very next message. */
+export function toSteps(messages: readonly Message[]): Step[] {
+  const steps: Step[] = [];
+  for (let index = 0; index < messages.length; index++) {
+    const message = messages[index] as Message;
+    const calls = message.role === 'assistant' ? message.content.filter((block) => block.type === 'tool_use') : [];
+    const answers = calls.length > 0 ? messages[++index] : message;
+    const exchanges = calls.map((call, position) => {
+      const result = answers?.content[position];
+      if (result?.type === 'tool_result' && answers?.content.length === calls.length) return { call, result };
+      throw new TxcriptError(
+        'invalid_option',
+        'calls and results are out of order: run `pair` on the transcript first',
+      );
+    });
+    const content = calls.length > 0 ? message.content.filter((block) => block.type !== 'tool_use') : message.content;
+    steps.push({ ...message, content, exchanges, answeredAt: (answers ?? message).timestamp });
+  }
+  return steps;
+}
+
+export function fromSteps(steps: readonly Step[]): Message[] {
+  const messages: Message[] = [];
+  for (const { exchanges, answeredAt, ...message } of steps) {
+    messages.push(message);
+    if (exchanges.length === 0) continue;
+    message.content = [...message.content, ...exchanges.map(({ call }) => call)];
+    messages.push({ role: 'user', content: exchanges.map(({ result }) => result), timestamp: answeredAt });
+  }
+  return messages;
+}

@@ -1,0 +1,57 @@
+const decoder = new TextDecoder();
+
+/** UTF-8 bytes as text, less a byte order mark. */
+export const decodeText = (bytes: Uint8Array) => decoder.decode(bytes);
+
+export const isBlank = (text: string) => !/\S/.test(text);
+
+const splitsPair = (text: string, at: number) => (text.codePointAt(at - 1) ?? 0) > 0xffff;
+
+/** At most `length` units from the start, never ending inside a surrogate pair. */
+export const head = (text: string, length: number) => text.slice(0, splitsPair(text, length) ? length - 1 : length);
+
+/** At most `length` units from the end, never starting inside a surrogate pair. */
+export function tail(text: string, length: number): string {
+  const start = Math.max(0, text.length - length);
+  return text.slice(splitsPair(text, start) ? start + 1 : start);
+}
+
+/** The text on one line of at most `length` units. */
+export function oneLine(text: string, length = 100): string {
+  const start = head(text.trimStart(), length * 20);
+  const line = start.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return line.length > length ? `${head(line, length - 1).trimEnd()}…` : line;
+}
+
+/** The lines of a text; a final newline starts no further line. */
+export const linesOf = (text: string) => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
+
+/** What stands between `<tag>` and the last `</tag>`. */
+export function tagged(text: string, tag: string): string | undefined {
+  const start = text.indexOf(`<${tag}>`);
+  const end = text.lastIndexOf(`</${tag}>`);
+  return start >= 0 && end > start ? text.slice(start + tag.length + 2, end) : undefined;
+}
+
+/** Whether the whole text is one `<tag>…</tag>`. A prompt that only mentions the tag is not. */
+export function isWrappedIn(text: string, tag: string): boolean {
+  const trimmed = text.trim();
+  return trimmed.startsWith(`<${tag}>`) && trimmed.endsWith(`</${tag}>`);
+}
+
+/** A path as a `file:` URL. */
+export function fileUrl(path: string): string {
+  const rooted = /^[A-Za-z]:[\\/]/.test(path) ? `/${path.replaceAll('\\', '/')}` : path.replace(/^\/?/, '/');
+  return `file://${encodeURI(rooted.toWellFormed()).replace(/[?#]/g, encodeURIComponent)}`;
+}
+
+/** The path that a `file:` URL names. Anything else comes back as it is. */
+export function pathOfUrl(url: string): string {
+  if (!url.startsWith('file://')) return url;
+  const path = url.slice('file://'.length).replace(/^\/(?=[A-Za-z](:|%3A))/i, '');
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}

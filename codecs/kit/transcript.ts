@@ -1,0 +1,25 @@
+import type { Branch, Message, Meta, Subagent, Transcript } from '../../schemas';
+import { defined } from './json';
+
+/** A transcript with no empty or undefined keys. */
+export const transcriptOf = (
+  meta: Meta,
+  messages: Message[],
+  { branches = [], subagents = [] }: { branches?: Branch[]; subagents?: Subagent[] } = {},
+): Transcript => ({
+  meta: defined(meta),
+  messages,
+  ...(branches.length > 0 && { branches }),
+  ...(subagents.length > 0 && { subagents }),
+});
+
+export const withSubagents = (transcript: Transcript, more: Subagent[]): Transcript =>
+  transcriptOf(transcript.meta, transcript.messages, {
+    branches: transcript.branches,
+    subagents: [...(transcript.subagents ?? []), ...more],
+  });
+
+export const archive = (message: Message): Message => ({ ...message, archived: true });
+
+/** The model that wrote the latest reply. */
+export const lastModel = (messages: readonly Message[]) => messages.findLast(({ model }) => model)?.model;

@@ -1,0 +1,32 @@
+import type { Codec } from '../codec';
+import { UUID_V4_IDS } from '../kit/ids';
+import { lineFormat } from '../kit/jsonl';
+import { PiReader } from './read';
+import { writePi } from './write';
+
+/** pi: the `.jsonl` file of one session. */
+export const pi: Codec = {
+  id: 'pi',
+  name: 'pi',
+  aliases: [],
+  provedWith: '1.11.0',
+  detect: ({ records }) =>
+    records.some(
+      ({ type, id, cwd, parentId, message }) =>
+        (type === 'session' && typeof id === 'string' && cwd !== undefined) ||
+        (type === 'message' && parentId !== undefined && message !== undefined),
+    ),
+  ...lineFormat((context) => new PiReader(context)),
+  write: writePi,
+  target: {
+    sessionIds: { ...UUID_V4_IDS, pattern: /^[A-Za-z0-9]([A-Za-z0-9._-]{0,120}[A-Za-z0-9])?$/ },
+    callIdLength: 40,
+    reasoning: 'text',
+    // It has grep, find and ls, but offers them only when asked to.
+    tools: ['Read', 'MultiEdit'],
+    errorFlag: true,
+    exitCodes: true,
+    images: 'anywhere',
+    tokenBudget: 140_000,
+  },
+};

@@ -1,0 +1,125 @@
+import type { Block, Json, JsonObject, Message, Stop } from '../../schemas';
+import {
+  imageBlock,
+  injectedBlock,
+  isImage,
+  isText,
+  resultBlock,
+  stopOf,
+  textBlock,
+  textOf,
+  usageOf,
+  userShellBlock,
+} from '../kit/blocks';
+import { asInteger, asObject, asObjects, asString, asText, defined, lookUp } from '../kit/json';
+import type { Notes } from '../kit/notes';
+import { inputObject } from '../kit/tools';
+import { commonTool } from './tools';
+
+/** Where and when an entry stands. */
+export interface Place {
+  notes: Notes;
+  line: number;
+  timestamp: string;
+}
+
+const STOPS: Record<string, Stop> = { stop: 'end_turn', length: 'max_tokens', toolUse: 'tool_use' };
+const EXIT_CODE = /(?:^|\n\n)Command exited with code (-?\d{1,10})$/;
+
+function readBlock(block: JsonObject, { notes, line }: Place): Block | [] {
+  const { type, text, data, thinking, thinkingSignature, name } = block;
+  if (type === 'text' && typeof text === 'string') return textBlock(text);
+  if (type === 'image' && typeof data === 'string') return imageBlock(asString(block.mimeType) ?? '', data);
+  if (type === 'thinking') {
+    const seal = asText(thinkingSignature);
+    if (block.redacted) return { type, text: '', encrypted: seal ?? '' };
+    return defined({ type, text: asString(thinking) ?? '', signature: seal });
+  }
+  if (type === 'toolCall' && typeof name === 'string') {
+    return {
+      type: 'tool_use',
+      id: asString(block.id) ?? '',
+      tool: commonTool(name, inputObject(block.arguments ?? null)),
+      line,
+    };
+  }
+  notes.at('unknown_block', line);
+  return [];
+}
+
+const readContent = (content: Json | undefined, place: Place): Block[] =>
+  typeof content === 'string' ? [textBlock(content)] : asObjects(content).flatMap((block) => readBlock(block, place));
+
+function readResult({ toolCallId, content, isError }: JsonObject, place: Place): Block {
+  const parts = readContent(content, place).filter((block) => isText(block) || isImage(block));
+  const text = textOf(parts);
+  const [footer, code] = (isError && EXIT_CODE.exec(text.slice(-50))) || [];
+  const outcome = { is_error: isError === true, exit_code: footer ? Number(code) : undefined, line: place.line };
+  const output = footer ? [textBlock(text.slice(0, -footer.length)), ...parts.filter(isImage)] : parts;
+  return resultBlock(asString(toolCallId) ?? '', output, outcome);
+}
+
+export const userMessage = (content: Block[], { timestamp, line }: Place): Message => ({
+  role: 'user',
+  content,
+  timestamp,
+  line,
+});
+
+/** What an extension put before the model. */
+export const customMessage = ({ content }: JsonObject, place: Place): Message =>
+  userMessage(
+    readContent(content, place).map((block) => (isText(block) ? injectedBlock(block.text) : block)),
+    place,
+  );
+
+function assistant(message: JsonObject, place: Place): Message | undefined {
+  const { content, model, stopReason, usage } = message;
+  // pi never sends these again, partial text included.
+  if (stopReason === 'aborted' || stopReason === 'error') return void place.notes.add('unsent_reply');
+  const { input, output, cacheRead, cacheWrite } = asObject(usage);
+  return defined({
+    role: 'assistant',
+    content: readContent(content, place),
+    timestamp: place.timestamp,
+    model: message.api === FOREIGN_API ? undefined : asText(model),
+    stop_reason: lookUp(STOPS, stopReason) ?? stopOf(stopReason),
+    usage: message.api === FOREIGN_API ? undefined : usageOf(input, output, cacheRead, cacheWrite),
+    line: place.line,
+  });
+}
+
+function shellCommand({ command, output, exitCode, cancelled, excludeFromContext }: JsonObject, place: Place) {
+  if (excludeFromContext === true) return void place.notes.add('hidden');
+  const shown = `${asString(output) ?? ''}${cancelled ? '\n[Cancelled]' : ''}`;
+  return userMessage([userShellBlock(asString(command) ?? '', shown, asInteger(exitCode))], place);
+}
+
+/** The `api` of a reply that another harness's model wrote. */
+export const FOREIGN_API = 'txcript';
+
+const ROLES: Record<string, (message: JsonObject, place: Place) => Message | undefined> = {
+  user: ({ content }, place) => userMessage(readContent(content, place), place),
+  assistant,
+  toolResult: (message, place) => userMessage([readResult(message, place)], place),
+  bashExecution: shellCommand,
+  custom: customMessage,
+  hookMessage: customMessage,
+  system: (_message, { notes }) => void notes.add('harness_context'),
+};
+
+/** What the model gets from the `message` of an entry. */
+export function readMessage(message: JsonObject, place: Place): Message | undefined {
+  const read = lookUp(ROLES, message.role);
+  return read ? read(message, place) : void place.notes.at('unknown_record', place.line);
+}
+
+/** A message with the content that a `context_edit` gave it. */
+export function withContent(message: Message, content: Json | undefined, place: Place): Message {
+  const [first] = message.content;
+  if (first?.type !== 'tool_result') return { ...message, content: readContent(content, place) };
+  return {
+    ...message,
+    content: [readResult({ toolCallId: first.tool_use_id, content, isError: first.is_error }, place)],
+  };
+}

@@ -1,0 +1,60 @@
+import { join, resolve } from 'pathe';
+import type { Codec } from '../codec';
+import { readJsonIfPresent } from '../kit/files';
+import { asObject, asText } from '../kit/json';
+import { describeEach, describeLineFile, filesInSubfolders } from '../kit/listing';
+import { millisecondTime } from '../kit/time';
+import type { Host, Store } from '../store';
+import { pi } from './index';
+
+export const projectFolder = (cwd: string) => `--${cwd.replace(/^[/\\]/, '').replace(/[/\\:]/g, '-')}--`;
+
+/** The store of pi, or of a product that embeds pi under the name that is its codec's id. */
+export function piStoreFor(codec: Codec): Store {
+  const variable = (suffix: string) => `${codec.id.toUpperCase()}_CODING_AGENT_${suffix}`;
+  const expand = (host: Host, path: string | undefined, cwd = host.cwd) =>
+    path &&
+    resolve(
+      cwd,
+      path.replace(/^~(?=$|[/\\])/, () => host.home),
+    );
+  const root = (host: Host) => expand(host, host.env(variable('DIR'))) ?? join(host.home, `.${codec.id}`, 'agent');
+
+  /** A project's settings override the user's. */
+  const settings = async (host: Host, cwd: string) => ({
+    ...asObject(await readJsonIfPresent(host, join(root(host), 'settings.json'))),
+    ...asObject(await readJsonIfPresent(host, join(cwd, `.${codec.id}`, 'settings.json'))),
+  });
+
+  /** A folder that the user chose for all sessions. pi looks in no subfolder of it. */
+  const flatFolder = async (host: Host, cwd: string) =>
+    expand(host, host.env(variable('SESSION_DIR')) ?? asText((await settings(host, cwd)).sessionDir), cwd);
+
+  return {
+    codec,
+    root,
+    async list(host, warn) {
+      const flat = await flatFolder(host, host.cwd);
+      const files = [
+        ...(await filesInSubfolders(host, join(root(host), 'sessions'), warn)),
+        ...(flat ? await host.list(flat) : []),
+      ];
+      const logs = new Map(files.filter(({ name }) => name.endsWith('.jsonl')).map((file) => [file.path, file]));
+      return describeEach(logs.values(), warn, ({ path }) => describeLineFile(host, path, codec));
+    },
+    files: async (_host, { path }) => [path],
+    async probe(host, cwd) {
+      const { defaultProvider, defaultModel } = await settings(host, cwd);
+      return { provider: asText(defaultProvider), model: asText(defaultModel) };
+    },
+    async save(host, { transcript: { meta }, text, root: out }) {
+      const flat = out ? undefined : await flatFolder(host, meta.cwd);
+      const folder = flat ?? join(out ?? root(host), 'sessions', projectFolder(meta.cwd));
+      const path = join(folder, `${millisecondTime(meta.timestamp).replace(/[:.]/g, '-')}_${meta.id}.jsonl`);
+      return { path, steps: [{ kind: 'file', path, content: text }] };
+    },
+    launch: () => [codec.id, '--session', '{id}'],
+  };
+}
+
+export const piStore = piStoreFor(pi);

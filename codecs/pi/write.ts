@@ -1,0 +1,80 @@
+import type { Block, Transcript } from '../../schemas';
+import type { WriteContext } from '../codec';
+import { partsOf, textBlock } from '../kit/blocks';
+import { jsonLine } from '../kit/jsonl';
+import { type Exchange, type Step, toSteps } from '../kit/steps';
+import { millisecondTime, risingClock } from '../kit/time';
+import { FOREIGN_API } from './messages';
+import { nativeCall } from './tools';
+
+const NO_TOKENS = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+/** pi crashes on a reply without `usage`, and its screen on a `usage` without `cost`. */
+const NO_USAGE = { ...NO_TOKENS, totalTokens: 0, cost: { ...NO_TOKENS, total: 0 } };
+
+function spell(block: Block): object | [] {
+  if (block.type === 'image') return { type: 'image', data: block.source.data, mimeType: block.source.media_type };
+  return block.type === 'text' ? textBlock(block.text) : [];
+}
+
+/** pi resumes with the model of the last reply, so that is the user's own where we know it. */
+const assistantMessage = ({ content, exchanges }: Step, { provider, model }: WriteContext) => ({
+  role: 'assistant',
+  content: content.flatMap(spell).concat(
+    exchanges.map(({ call }) => {
+      const { name, input } = nativeCall(call.tool);
+      return { type: 'toolCall', id: call.id, name, arguments: input };
+    }),
+  ),
+  api: FOREIGN_API,
+  provider: provider ?? FOREIGN_API,
+  model: model ?? 'imported',
+  usage: NO_USAGE,
+  // Never `aborted` or `error`: pi would leave the reply out and send its results alone.
+  stopReason: exchanges.length > 0 ? 'toolUse' : 'stop',
+});
+
+function resultMessage({ call, result }: Exchange) {
+  const { name } = nativeCall(call.tool);
+  const footer = name === 'bash' && result.exit_code ? `\n\nCommand exited with code ${result.exit_code}` : '';
+  const parts = typeof result.content === 'string' ? [textBlock(result.content + footer)] : partsOf(result);
+  return {
+    role: 'toolResult',
+    toolCallId: call.id,
+    toolName: name,
+    content: parts.flatMap(spell),
+    isError: result.is_error === true,
+  };
+}
+
+export function* writePi({ meta, messages }: Transcript, context: WriteContext): Generator<string> {
+  const clock = risingClock();
+  let count = 0;
+  const idOf = (position: number) => (position > 0 ? position.toString(16).padStart(8, '0') : null);
+  const entry = (type: string, time: number, fields: object) =>
+    jsonLine({
+      type,
+      id: idOf(++count),
+      parentId: idOf(count - 1),
+      timestamp: new Date(time).toISOString(),
+      ...fields,
+    });
+  function messageEntry(time: string, message: object): string {
+    const timestamp = clock(time);
+    return entry('message', timestamp, { message: { ...message, timestamp } });
+  }
+
+  yield jsonLine({
+    type: 'session',
+    version: 3,
+    id: meta.id,
+    timestamp: millisecondTime(meta.timestamp),
+    cwd: meta.cwd ?? '',
+  });
+  for (const step of toSteps(messages)) {
+    const message =
+      step.role === 'user' ? { role: 'user', content: step.content.flatMap(spell) } : assistantMessage(step, context);
+    yield messageEntry(step.timestamp, message);
+    for (const exchange of step.exchanges) yield messageEntry(step.answeredAt, resultMessage(exchange));
+  }
+  if (meta.title) yield entry('session_info', clock(meta.timestamp), { name: meta.title });
+}

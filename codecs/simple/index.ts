@@ -1,0 +1,17 @@
+import type { Codec } from '../codec';
+import { asObject, asObjects } from '../kit/json';
+import { readSimple } from './read';
+import { writeSimple } from './write';
+
+/** Simple: one JSON document that holds everything the model does, and is easy to write by hand. */
+export const simple: Codec = {
+  id: 'simple',
+  name: 'Simple',
+  aliases: ['simple_json', 'simple-json'],
+  detect({ document }) {
+    const { messages } = asObject(document);
+    return Array.isArray(messages) && (messages.length === 0 || asObjects(messages).some(({ role }) => role));
+  },
+  read: readSimple,
+  write: writeSimple,
+};

@@ -1,0 +1,26 @@
+// Builds dist/: the code, its types (unless --no-types), the JSON Schema files and the licence notices.
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'tsup';
+import * as z from 'zod/mini';
+import { thirdPartyNotices } from './notices.mjs';
+
+if (process.argv.includes('--no-types')) process.env.TXCRIPT_NO_TYPES = '1';
+rmSync('dist', { recursive: true, force: true });
+await build({});
+
+const metafiles = readdirSync('dist', { recursive: true })
+  .filter((path) => /metafile-\w+\.json$/.test(path))
+  .map((path) => join('dist', path));
+writeFileSync(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  thirdPartyNotices(metafiles.map((path) => JSON.parse(readFileSync(path, 'utf8')))),
+);
+for (const path of metafiles) rmSync(path);
+
+const { transcriptSchema, simpleSchema, reportSchema } = await import('../dist/schemas.js');
+mkdirSync('dist/schemas');
+for (const [name, schema] of Object.entries({ common: transcriptSchema, simple: simpleSchema, report: reportSchema })) {
+  const jsonSchema = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+  writeFileSync(`dist/schemas/${name}.json`, `${JSON.stringify(jsonSchema, null, 2)}\n`);
+}

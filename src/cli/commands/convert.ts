@@ -1,0 +1,55 @@
+import type { Command } from 'commander';
+import { writerOf } from '../../convert/write';
+import { codecNamed } from '../../harnesses';
+import { nodeHost } from '../../node/host';
+import { convertSession } from '../../sessions/convert';
+import { withInput } from '../input';
+import { examples, fromOption, keepSecretsOption, maxTokensOption, partialOption, verboseOption } from '../options';
+import { deliver } from '../output';
+import { tellReport } from '../report';
+import { tell } from '../terminal';
+
+interface Flags {
+  to: string;
+  from?: string;
+  out?: string;
+  maxTokens?: number | 'none';
+  keepSecrets?: boolean;
+  partial?: boolean;
+  verbose?: boolean;
+}
+
+async function convert(ref: string, { to, from, out, maxTokens, keepSecrets, partial, verbose }: Flags): Promise<void> {
+  writerOf(codecNamed(to));
+  const host = nodeHost();
+  await withInput(host, ref, { from }, async ({ session, range }) => {
+    const options = { range, partial, redact: !keepSecrets, maxTokens: maxTokens === 'none' ? undefined : maxTokens };
+    const converted = await convertSession(host, session, to, options);
+    await deliver(converted.content, out, session.path);
+    const report = converted.report();
+    tell(`${report.from} → ${report.to}`);
+    tellReport(report, verbose);
+  });
+}
+
+export function define(program: Command): void {
+  program
+    .command('convert')
+    .description("write a session as another harness's session text; the report goes to stderr")
+    .argument('<file>', 'a file in any format that txcript reads, `-`, or a REF')
+    .requiredOption('--to <harness>', 'the format to write')
+    .addOption(fromOption())
+    .option('--out <file>', 'write here, in place of stdout')
+    .addOption(maxTokensOption('fit the history into this many tokens (default: none)'))
+    .addOption(keepSecretsOption())
+    .addOption(partialOption())
+    .addOption(verboseOption())
+    .addHelpText(
+      'after',
+      examples(
+        'txcript convert session.jsonl --to codex --out rollout.jsonl',
+        'my-agent --dump | txcript convert - --to pi',
+      ),
+    )
+    .action(convert);
+}

@@ -1,0 +1,40 @@
+import { TxcriptError } from '../../codecs/kit/errors';
+import { commandLine } from '../../codecs/kit/shell';
+import type { Host } from '../../codecs/store';
+import { handOver } from '../node/launch';
+import type { SavedSession } from '../node/save';
+import { isSamePath } from '../sessions/paths';
+import { tellReport } from './report';
+import { inline, say, sayJson, tell, warn } from './terminal';
+
+/** The flags of every command that ends in a saved session. */
+export interface SavedFlags {
+  resume?: boolean;
+  out?: string;
+  dryRun?: boolean;
+  json?: boolean;
+  verbose?: boolean;
+}
+
+async function sayHowToResume(host: Host, { resume, cwd }: SavedSession): Promise<void> {
+  if (resume) say(`  resume with: ${inline(resume)}`);
+  if (resume && !isSamePath(cwd, await host.realPath(host.cwd))) tell(`  first: ${inline(commandLine(['cd', cwd]))}`);
+}
+
+/** Says what was saved and what that changed, and then starts the agent, unless a flag says not to. */
+export async function announceAndResume(host: Host, saved: SavedSession, flags: SavedFlags): Promise<void> {
+  const { harness, id, path, resume, report, command } = saved;
+  for (const warning of saved.warnings) warn(warning);
+  if (flags.json) return sayJson({ harness, id, path, resume, report });
+  say(`${report.from} → ${harness}  ${inline(path)}`);
+  if (!saved.isOriginal) tellReport(report, flags.verbose);
+  if (flags.dryRun) return tell('  dry run: nothing was written');
+  if (flags.resume === false || flags.out !== undefined) return sayHowToResume(host, saved);
+
+  const status = await handOver(host, command, saved.cwd);
+  process.exitCode = status;
+  if (status !== undefined) return;
+  await sayHowToResume(host, saved);
+  const state = saved.isOriginal ? 'the session is there' : 'the session is saved';
+  throw new TxcriptError('launch_failed', `${state}, but \`${command[0]}\` is not installed, or is not on the PATH`);
+}

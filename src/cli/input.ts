@@ -1,0 +1,46 @@
+import { createReadStream, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { TxcriptError } from '../../codecs/kit/errors';
+import type { Host } from '../../codecs/store';
+import { writePrivate } from '../node/files';
+import { withPrivateFolder } from '../node/temporary';
+import { type Resolved, type ResolveOptions, resolveSession, sessionAt, splitRange } from '../sessions/resolve';
+import { warnOfFile } from './terminal';
+
+/** Standard input, or a pipe that has a path, such as `<(…)` gives. */
+function streamNamed(name: string): AsyncIterable<Uint8Array> | undefined {
+  if (name === '-' && process.stdin.isTTY)
+    throw new TxcriptError('empty_input', '`-` reads a session from a pipe, and nothing is piped in');
+  if (name === '-') return process.stdin;
+  try {
+    const stat = statSync(name);
+    return stat.isFIFO() || stat.isSocket()
+      ? name === '/dev/stdin'
+        ? process.stdin
+        : createReadStream(name)
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Finds the session that a command's argument names, and runs `use` on it. A pipe is kept in a private file for
+ * that long, so that it can be read like any other, more than once and at any size.
+ */
+export async function withInput<Result>(
+  host: Host,
+  ref: string | undefined,
+  options: ResolveOptions,
+  use: (input: Resolved) => Promise<Result>,
+): Promise<Result> {
+  const [name, range] = splitRange(ref ?? '');
+  const finding = { ...options, onWarning: warnOfFile };
+  const stream = streamNamed(name);
+  if (!stream) return use(await resolveSession(host, ref ?? '', finding));
+  return withPrivateFolder(async (folder) => {
+    const path = join(folder, 'stdin');
+    await writePrivate(path, stream);
+    return use({ session: await sessionAt(host, path, finding), range });
+  });
+}

@@ -1,0 +1,35 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { parseWhen } from './when';
+
+// Options that several commands share, so that they are spelled and explained alike.
+
+export function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
+export const examples = (...lines: string[]) => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+
+export const fromOption = () => new Option('--from <harness>', 'the harness that the session is from');
+export const withOption = () =>
+  new Option('--with <harness>', "the harness to continue in (default: the session's own)");
+export const jsonOption = () => new Option('--json', 'print JSON');
+export const verboseOption = () => new Option('-v, --verbose', 'also mention the bookkeeping that was skipped');
+export const keepSecretsOption = () => new Option('--keep-secrets', 'do not mask credentials');
+export const partialOption = () =>
+  new Option('--partial', 'accept a session whose history starts in a file that is missing');
+
+export const maxTokensOption = (description: string) =>
+  new Option('--max-tokens <n|none>', description).argParser((text) => (text === 'none' ? text : wholeNumber(text)));
+
+/** The filters of `ListOptions`, under the same names. */
+export const filterOptions = () => [
+  new Option('--from <harness>', "only this harness's sessions"),
+  new Option('--cwd <dir>', 'only sessions in this directory or below it'),
+  new Option('--since <when>', 'only sessions active since a date, a time, `yesterday` or `3d`').argParser((text) =>
+    parseWhen(text, 'start'),
+  ),
+  new Option('--until <when>', 'only sessions begun by then').argParser((text) => parseWhen(text, 'end')),
+  new Option('--model <text>', "only sessions whose model's name holds this"),
+  new Option('--git-branch <name>', 'only sessions on this branch'),
+];

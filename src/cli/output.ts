@@ -1,0 +1,31 @@
+import { createWriteStream, statSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { pipeline } from 'node:stream/promises';
+import { TxcriptError } from '../../codecs/kit/errors';
+import type { Content } from '../../codecs/store';
+import { chunksOf, errorCode, replaceFile } from '../node/files';
+import { reasonOf } from '../node/host';
+import { pour } from './terminal';
+
+async function writeTo(out: string, content: Content, source: string): Promise<void> {
+  const [existing, original] = [out, source].map((path) => statSync(path, { throwIfNoEntry: false }));
+  if (existing && existing.ino === original?.ino && existing.dev === original.dev) {
+    throw new TxcriptError('invalid_option', `--out names the source itself, which is never changed`);
+  }
+  if (existing?.isDirectory()) throw new TxcriptError('invalid_option', `--out takes a file, and ${out} is a folder`);
+  if (!existing || existing.isFile()) return replaceFile(existing ? await realpath(out) : out, content);
+  // A device or a pipe has to be written to, not replaced.
+  const copies = async function* () {
+    for await (const chunk of chunksOf(content)) yield Buffer.from(chunk);
+  };
+  return pipeline(copies, createWriteStream(out));
+}
+
+/** Writes a command's result to `--out`, privately and whole or not at all, or else to standard output. */
+export async function deliver(content: Content, out: string | undefined, source: string): Promise<void> {
+  if (out === undefined || out === '-' || out === '/dev/stdout') return pour(content);
+  await writeTo(out, content, source).catch((cause) => {
+    if (cause instanceof TxcriptError || !errorCode(cause)) throw cause;
+    throw new TxcriptError('save_failed', `cannot write ${out}: ${reasonOf(cause)}`, { cause });
+  });
+}

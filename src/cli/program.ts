@@ -1,0 +1,32 @@
+import { Command } from 'commander';
+import { version } from '../../package.json';
+
+/** A command's module adds the command to the program. */
+type Loader = () => Promise<{ define(program: Command): void }>;
+
+/** In the order that help shows them. */
+const COMMANDS: Record<string, Loader> = {
+  list: () => import('./commands/list'),
+  continue: () => import('./commands/continue'),
+  convert: () => import('./commands/convert'),
+};
+
+const EXAMPLES = `
+Examples:
+  txcript list                          every agent's sessions, newest first
+  txcript continue --with codex         carry this directory's newest session on in Codex
+  txcript continue 3f2a --with claude   the same for one session, by the start of its id
+
+Each command has examples of its own: txcript COMMAND --help`;
+
+/** The program with every command, or with only the one named, so that no other has to be loaded. */
+export async function buildProgram(only?: string): Promise<Command> {
+  const program = new Command('txcript')
+    .description("Move a coding agent's saved session into another agent.")
+    .version(`txcript ${version}`)
+    .addHelpText('after', EXAMPLES)
+    .exitOverride();
+  const chosen = Object.entries(COMMANDS).filter(([name]) => name === only);
+  for (const [, load] of chosen.length > 0 ? chosen : Object.entries(COMMANDS)) (await load()).define(program);
+  return program;
+}

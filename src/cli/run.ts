@@ -1,0 +1,43 @@
+import { CommanderError } from 'commander';
+import { messageOf } from '../../codecs/kit/errors';
+import { asLimit } from '../convert/read';
+import { AmbiguousError } from '../sessions/resolve';
+import { buildProgram } from './program';
+import { inline, tell } from './terminal';
+
+const USAGE_ERROR = 2;
+
+async function explain(error: unknown): Promise<void> {
+  tell(`error: ${inline(messageOf(asLimit(error)))}`);
+  if (error instanceof AmbiguousError) {
+    const { sessionTable } = await import('./session-table');
+    for (const row of sessionTable(error.candidates, (id) => id).slice(1)) tell(`  ${row}`);
+  }
+  if (process.env.TXCRIPT_DEBUG) console.error(error);
+}
+
+/** Node 22 and 24 warn that their SQLite is experimental, which is no concern of our users. */
+function silenceExperimentalWarnings(): void {
+  const listeners = process.listeners('warning');
+  process.removeAllListeners('warning').on('warning', (warning) => {
+    if (warning.name !== 'ExperimentalWarning') for (const listener of listeners) listener(warning);
+  });
+}
+
+export async function run(args: string[]): Promise<void> {
+  silenceExperimentalWarnings();
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      // `txcript list | head` closes the pipe early, and that is no failure.
+      if (error.code !== 'EPIPE' && stream === process.stdout)
+        tell(`error: cannot write the output: ${inline(error.message)}`);
+      process.exit(error.code === 'EPIPE' ? 0 : 1);
+    });
+  }
+  try {
+    await (await buildProgram(args[0])).parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) await explain(error);
+    process.exitCode = error instanceof CommanderError ? error.exitCode && USAGE_ERROR : 1;
+  }
+}

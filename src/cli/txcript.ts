@@ -1,0 +1,8 @@
+#!/usr/bin/env node
+import { version } from '../../package.json';
+
+const args = process.argv.slice(2);
+
+// Answered before anything else is loaded, since scripts ask it often.
+if (args.length === 1 && (args[0] === '--version' || args[0] === '-V')) process.stdout.write(`txcript ${version}\n`);
+else void import('./run').then(({ run }) => run(args));

@@ -1,0 +1,81 @@
+import type { Codec, SessionIds, TargetFacts } from '../../codecs/codec';
+import { TxcriptError } from '../../codecs/kit/errors';
+import { derivedBytes } from '../../codecs/kit/ids';
+import { defined } from '../../codecs/kit/json';
+import type { Notes } from '../../codecs/kit/notes';
+import type { Meta, Report, Transcript } from '../../schemas';
+import * as passes from '../passes';
+import { countContent } from '../passes/count';
+import { timeOf, type WriteOptions } from './options';
+
+/** A session that is ready to be written. */
+export interface Prepared {
+  /** As the writer gets it. */
+  transcript: Transcript;
+  /** The session text in pieces. The writer runs, and may add notes, as these are taken. */
+  text: Iterable<string>;
+}
+
+export function writerOf(codec: Codec): NonNullable<Codec['write']> {
+  if (codec.write) return codec.write;
+  throw new TxcriptError('not_writable', `cannot convert to ${codec.id}: ${codec.name} sessions can only be read`);
+}
+
+/** The source's id if the target takes it, else one that follows from it. */
+function sessionId({ meta, messages }: Transcript, given: string | undefined, ids: SessionIds, notes: Notes): string {
+  const id = given ?? meta.id;
+  if (ids.pattern.test(id)) return id;
+  if (given !== undefined)
+    throw new TxcriptError('invalid_option', `the target's session ids must match ${ids.pattern}`);
+  if (id) notes.add('session_id_changed');
+  const seed = id || JSON.stringify([meta.timestamp, messages.length, messages[0]?.content, messages.at(-1)?.content]);
+  return ids.mint(derivedBytes(seed), Math.max(0, Date.parse(meta.timestamp)));
+}
+
+function forTarget(
+  given: Transcript,
+  codec: Codec,
+  facts: TargetFacts,
+  options: WriteOptions,
+  notes: Notes,
+): Transcript {
+  const { range, maxTokens, reasoning } = options;
+  const meta = { ...given.meta, id: sessionId(given, options.id, facts.sessionIds, notes) };
+  let transcript = passes.pair(passes.context(range === undefined ? given : passes.select(given, range), notes), notes);
+  if (options.redact) transcript = passes.redact(transcript, notes);
+  transcript = passes.adapt(transcript, facts, { reasoning, isNative: meta.harness === codec.id }, notes);
+  if (maxTokens !== undefined)
+    transcript = passes.fit(transcript, maxTokens === 'budget' ? facts.tokenBudget : maxTokens, notes);
+  return withMeta(passes.tidy(transcript, facts, notes), { id: meta.id, cwd: options.cwd });
+}
+
+function forArchive(given: Transcript, { id, cwd, range, ...options }: WriteOptions, notes: Notes): Transcript {
+  const selected = range === undefined ? given : passes.select(given, range);
+  return withMeta(options.redact ? passes.redact(selected, notes) : selected, { id, cwd });
+}
+
+const withMeta = (transcript: Transcript, changes: Partial<Meta>): Transcript => ({
+  ...transcript,
+  meta: { ...transcript.meta, ...defined(changes) },
+});
+
+/** Runs the passes that the codec's facts call for, in their order. */
+export function prepare(given: Transcript, codec: Codec, options: WriteOptions, notes: Notes): Prepared {
+  const write = writerOf(codec);
+  const { provider, model, dialect } = options;
+  const transcript = codec.target
+    ? forTarget(given, codec, codec.target, options, notes)
+    : forArchive(given, options, notes);
+  return { transcript, text: write(transcript, { provider, model, dialect, notes, now: timeOf(options.now) }) };
+}
+
+export const reportOf = (from: string, to: string, { messages }: Transcript, notes: Notes): Report => ({
+  from,
+  to,
+  kept: countContent(messages),
+  notes: notes.list(),
+});
+
+/** Whether a conversion needs only the live context of its source. */
+export const wantsLiveOnly = (codec: Codec, options: WriteOptions) =>
+  codec.target !== undefined && options.range === undefined;

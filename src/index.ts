@@ -1,0 +1,50 @@
+/**
+ * Session text in, session text out. Everything here is pure and synchronous, and runs on any runtime.
+ * @module txcript
+ */
+import { CODECS } from '../codecs';
+import type { Transcript } from '../schemas';
+import { parseCommon, stringifyCommon } from './convert/common';
+import {
+  type ConvertResult,
+  convertText,
+  detectText,
+  readText,
+  type WriteResult,
+  writeText,
+} from './convert/functions';
+import type { Options, ReadOptions, WriteOptions } from './convert/options';
+import type { ReadResult } from './convert/read';
+import { codecNamed, sourceCodec } from './harnesses';
+
+export { codecNamed, harnesses } from './harnesses';
+export * from './shared';
+
+const fromOf = (name: string) => ({ named: sourceCodec(name), known: CODECS });
+
+/** The id of the format that the text is in, if txcript knows it. */
+export const detect = (text: string): string | undefined => detectText(text, CODECS)?.id;
+
+/** Reads session text into the common model. */
+export const read = (text: string, from = 'auto', options: ReadOptions = {}): ReadResult =>
+  readText(text, fromOf(from), options);
+
+/** Writes a transcript as a harness's session text. */
+export const write = (transcript: Transcript, to: string, options: WriteOptions = {}): WriteResult =>
+  writeText(transcript, codecNamed(to), options);
+
+/** Converts session text, and says what was kept, changed and lost. `from` may be `"auto"`. */
+export const convertWithReport = (text: string, from: string, to: string, options: Options = {}): ConvertResult =>
+  convertText(text, fromOf(from), codecNamed(to), options);
+
+/** Converts session text. Within one harness and with no option, it gives the input back once it has read it. */
+export const convert = (text: string, from: string, to: string, options: Options = {}): string =>
+  convertWithReport(text, from, to, options).text;
+
+/** Reads session text, and gives it as a string of Common JSON. */
+export const toCommon = (text: string, from = 'auto', options: ReadOptions = {}): string =>
+  stringifyCommon(read(text, from, options).transcript);
+
+/** Writes a string of Common JSON as a harness's session text. */
+export const fromCommon = (commonJson: string, to: string, options: WriteOptions = {}): string =>
+  writeText(parseCommon(commonJson), codecNamed(to), options).text;

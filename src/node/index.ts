@@ -1,0 +1,84 @@
+/**
+ * The agents' own folders on this machine: list, load, save and continue sessions. For Node, Bun and Deno.
+ * @module txcript/node
+ */
+
+import type { SessionInfo } from '../../codecs/store';
+import type { Transcript } from '../../schemas';
+import { select } from '../passes/select';
+import * as listing from '../sessions/list';
+import * as loading from '../sessions/load';
+import { type ResolveOptions, resolveSession, type SessionRef } from '../sessions/resolve';
+import { type HostOptions, nodeHost } from './host';
+import * as saving from './save';
+
+export type { Location, SessionInfo } from '../../codecs/store';
+export type { ListOptions, Warning } from '../sessions/list';
+export type { LoadedSession, LoadOptions } from '../sessions/load';
+export type { SaveOptions } from '../sessions/plan';
+export { AmbiguousError, type ResolveOptions, type SessionRef } from '../sessions/resolve';
+export type { Environment } from './programs';
+export type { ContinueOptions, SavedSession, SaveToDiskOptions } from './save';
+
+/** Where to look for sessions, in place of this process's own variables and home. */
+export interface Machine extends Omit<HostOptions, 'cwd'> {}
+export type { HostOptions };
+
+/** The sessions of every agent, newest first. */
+export const listSessions = ({ env, home, ...options }: listing.ListOptions & Machine = {}): Promise<SessionInfo[]> =>
+  listing.listSessions(nodeHost({ env, home }), options);
+
+/** What each loaded transcript was at first, to tell whether it is being saved unchanged. */
+const fingerprints = new WeakMap<Transcript, string>();
+
+async function fingerprint({ messages, ...rest }: Transcript): Promise<string> {
+  const hash = (await import('node:crypto')).createHash('sha256').update(JSON.stringify(rest));
+  for (const message of messages) hash.update(JSON.stringify(message));
+  return hash.digest('base64');
+}
+
+/** Reads a session from a listing, or one named by an id, a title, a unique part of either, or a path. */
+export async function loadSession(
+  ref: string | SessionRef,
+  { env, home, ...options }: loading.LoadOptions & ResolveOptions & Machine = {},
+): Promise<loading.LoadedSession> {
+  const host = nodeHost({ env, home });
+  const { session, range } =
+    typeof ref === 'string' ? await resolveSession(host, ref, options) : { session: ref, range: undefined };
+  const loaded = await loading.loadSession(host, session, options);
+  if (range !== undefined) return { ...loaded, transcript: select(loaded.transcript, range) };
+  fingerprints.set(loaded.transcript, await fingerprint(loaded.transcript));
+  return loaded;
+}
+
+/**
+ * Saves a transcript as a new session of a harness, neither masked nor shortened unless asked. A loaded session
+ * that goes unchanged to its own harness under `out` is copied byte for byte.
+ */
+export async function saveSession(
+  source: Transcript | loading.LoadedSession,
+  to: string,
+  { env, home, ...options }: saving.SaveToDiskOptions & Machine = {},
+): Promise<saving.SavedSession> {
+  const host = nodeHost({ env, home });
+  if ('meta' in source) return saving.saveSession(host, { transcript: source, notes: [] }, to, options);
+  const isUnchanged =
+    options.out !== undefined && fingerprints.get(source.transcript) === (await fingerprint(source.transcript));
+  return (
+    (isUnchanged && (await saving.copySession(host, source, to, options))) ||
+    saving.saveSession(host, source, to, options)
+  );
+}
+
+/** Does what `txcript continue` does, short of starting the agent: secrets are masked and the history is fitted. */
+export async function continueSession(
+  ref: string | SessionRef,
+  { env, home, from, files, onWarning, ...options }: saving.ContinueOptions & ResolveOptions & Machine = {},
+): Promise<saving.SavedSession> {
+  const host = nodeHost({ env, home });
+  const { session, range } =
+    typeof ref === 'string'
+      ? await resolveSession(host, ref, { from, files, onWarning })
+      : { session: ref, range: undefined };
+  return saving.continueSession(host, session, { ...options, range: options.range ?? range });
+}

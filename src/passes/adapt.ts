@@ -1,0 +1,133 @@
+import type { TargetFacts } from '../../codecs/codec';
+import {
+  contentOf,
+  injectedBlock,
+  isImage,
+  isText,
+  type Part,
+  partsOf,
+  textBlock,
+  textOf,
+} from '../../codecs/kit/blocks';
+import { understand } from '../../codecs/kit/calls';
+import { Notes } from '../../codecs/kit/notes';
+import { type Exchange, fromSteps, type Step, toSteps, userStep } from '../../codecs/kit/steps';
+import { isBlank } from '../../codecs/kit/text';
+import type { ArtifactBlock, Block, ImageBlock, ThinkingBlock, ToolResultBlock, Transcript } from '../../schemas';
+import { countContent } from './count';
+import { acceptedImage } from './images';
+import { type Lowering, lowerExchange } from './lower-tools';
+import { MARKERS } from './markers';
+
+/** Options of {@link adapt}. */
+export interface AdaptOptions {
+  /** Whether readable reasoning is carried over. It is by default. */
+  reasoning?: 'keep' | 'drop';
+  /** The session comes from the target itself. */
+  isNative?: boolean;
+}
+
+interface Adapting extends Lowering, AdaptOptions {
+  isNative: boolean;
+  imageCount: number;
+}
+
+function adaptThinking(
+  { text, signature, encrypted }: ThinkingBlock,
+  hasSlot: boolean,
+  { notes, reasoning }: Adapting,
+): Block[] {
+  if (encrypted || (signature && isBlank(text))) notes.add('reasoning_encrypted');
+  if (isBlank(text)) return [];
+  if (reasoning === 'drop') notes.add('reasoning_dropped');
+  else if (signature) notes.add('signature_removed');
+  if (reasoning === 'drop') return [];
+  if (hasSlot) return [{ type: 'thinking', text }];
+  notes.add('reasoning_as_text');
+  return [textBlock(MARKERS.reasoning(text))];
+}
+
+function artifactAsText({ artifact: { name, source } }: ArtifactBlock, notes: Notes): Block {
+  notes.add(source.type === 'base64' ? 'binary_dropped' : 'artifact_as_text');
+  const body = source.type === 'text' ? `\n${source.text}` : source.type === 'path' ? ` ${source.path}` : '';
+  return injectedBlock(`[artifact: ${name}]${body}`);
+}
+
+/** What the model would not otherwise learn of a call's outcome. */
+function outcomeMarker(
+  { status, exit_code, is_error }: ToolResultBlock,
+  spellsCode: boolean,
+  hasText: boolean,
+  facts: TargetFacts,
+) {
+  if (status) return MARKERS[status];
+  if (exit_code) return spellsCode ? undefined : MARKERS.exitCode(exit_code);
+  return is_error && !(facts.errorFlag && hasText) ? MARKERS.failed : undefined;
+}
+
+/** Gives the result as a string, or as text and images; images that it cannot hold go to `displaced`. */
+function adaptResult({ call, result }: Exchange, displaced: ImageBlock[], adapting: Adapting): Exchange {
+  const { facts, notes, imageCount } = adapting;
+  const given = partsOf(result).map(
+    (part): Part => (isImage(part) ? acceptedImage(part, facts, imageCount, notes) : part),
+  );
+  const is_error = Boolean(result.is_error || result.exit_code || result.status === 'unknown');
+  const images = given.filter(isImage);
+  // Anthropic refuses an image in a failed result.
+  const movesImages = images.length > 0 && (facts.images !== 'anywhere' || is_error);
+  if (movesImages) displaced.push(...images);
+  const kept = movesImages ? [] : images;
+  const text = textOf(movesImages ? [...given, textBlock('[The image is in the next message.]')] : given);
+  const spellsCode = facts.exitCodes && !result.status && kept.length === 0 && understand(call.tool).name === 'Bash';
+  const marker = outcomeMarker(result, spellsCode, !isBlank(text), facts);
+  const full = marker ? (text === '' ? marker : `${marker}\n${text}`) : text;
+  if (facts.longestResult && full.length > facts.longestResult) notes.add('target_shortens');
+  const content = kept.length === 0 ? full : contentOf([...(isBlank(full) ? [] : [textBlock(full)]), ...kept]);
+  const exit_code = spellsCode && (result.exit_code || !is_error) ? result.exit_code : undefined;
+  return { call, result: { ...result, content, is_error: is_error || undefined, exit_code } };
+}
+
+function adaptStep(step: Step, adapting: Adapting): Step[] {
+  const { facts, notes, imageCount } = adapting;
+  const displaced: ImageBlock[] = [];
+  // Reasoning alone in a reply goes out as an empty turn, or not at all.
+  const hasBody = step.exchanges.length > 0 || step.content.some((block) => isText(block) && !isBlank(block.text));
+  const hasSlot = facts.reasoning === 'native' && step.role === 'assistant' && hasBody;
+  const content = step.content.flatMap((block): Block | Block[] => {
+    if (block.type === 'thinking') return adaptThinking(block, hasSlot, adapting);
+    if (block.type === 'artifact') return artifactAsText(block, notes);
+    if (block.type !== 'image') return block;
+    const accepted = acceptedImage(block, facts, imageCount, notes);
+    if (step.role === 'user' || !isImage(accepted)) return accepted;
+    displaced.push(accepted);
+    return textBlock('[The image is in the next message.]');
+  });
+  const [first] = content;
+  if (step.summary && first?.type === 'text') content[0] = textBlock(`${MARKERS.summary}\n${first.text}`);
+  const exchanges = step.exchanges
+    .flatMap((exchange) => lowerExchange(exchange, adapting))
+    .map((exchange) => adaptResult(exchange, displaced, adapting));
+  notes.add('image_moved', displaced.length);
+  const adapted = { ...step, content, exchanges };
+  if (displaced.length === 0) return [adapted];
+  return [adapted, userStep([injectedBlock('[Images from the step before]'), ...displaced], step.answeredAt)];
+}
+
+/** Lowers what the target lacks into what it has: tools, reasoning, artifacts, images and outcomes. Run `pair` first. */
+export function adapt(
+  transcript: Transcript,
+  facts: TargetFacts,
+  options: AdaptOptions = {},
+  notes = new Notes(),
+): Transcript {
+  const { meta, messages } = transcript;
+  const adapting = {
+    isNative: false,
+    ...options,
+    facts,
+    notes,
+    cwd: meta.cwd,
+    imageCount: countContent(messages).images,
+  };
+  return { ...transcript, messages: fromSteps(toSteps(messages).flatMap((step) => adaptStep(step, adapting))) };
+}

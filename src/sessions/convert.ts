@@ -1,0 +1,50 @@
+import { contentChunks } from '../../codecs/kit/files';
+import { Notes } from '../../codecs/kit/notes';
+import { isDatabase } from '../../codecs/kit/sqlite/database';
+import type { Content, Host } from '../../codecs/store';
+import type { Report } from '../../schemas';
+import { asksForChange, type Options } from '../convert/options';
+import { refuseEmpty } from '../convert/read';
+import { prepare, reportOf, wantsLiveOnly } from '../convert/write';
+import { codecNamed } from '../harnesses';
+import { fileHoldsSecret } from './copy';
+import { loadSession } from './load';
+import type { SessionRef } from './resolve';
+
+/** Session text in pieces, and the report, which is complete once they have been taken. */
+export interface Converted {
+  content: Content;
+  report(): Report;
+}
+
+/** Whether the session's own file already is the text that is asked for. */
+async function isCopy(
+  host: Host,
+  { harness, path, key }: SessionRef,
+  to: string,
+  { redact, ...options }: Options,
+): Promise<boolean> {
+  if (harness !== to || key !== undefined || asksForChange(options)) return false;
+  if ((await host.stat(path))?.isFolder !== false || (await isDatabase(host, path))) return false;
+  return !(redact && (await fileHoldsSecret(host, path)));
+}
+
+/** Converts a session of any size, with what its side files add. */
+export async function convertSession(
+  host: Host,
+  session: SessionRef,
+  to: string,
+  options: Options,
+): Promise<Converted> {
+  const codec = codecNamed(to);
+  const copies = await isCopy(host, session, codec.id, options);
+  const { now, partial } = options;
+  const loaded = await loadSession(host, session, { now, partial, liveOnly: !copies && wantsLiveOnly(codec, options) });
+  refuseEmpty(loaded);
+  const notes = new Notes();
+  notes.include(loaded.notes.filter(({ kind }) => !copies || kind === 'unreadable'));
+  const { transcript, text } = copies
+    ? { transcript: loaded.transcript, text: contentChunks(host, session.path) }
+    : prepare(loaded.transcript, codec, options, notes);
+  return { content: text, report: () => reportOf(session.harness, codec.id, transcript, notes) };
+}

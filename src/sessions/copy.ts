@@ -1,0 +1,60 @@
+import { join, relative, resolve } from 'pathe';
+import { forEachLine } from '../../codecs/kit/files';
+import { Notes } from '../../codecs/kit/notes';
+import { holdsSecret } from '../../codecs/kit/secrets';
+import type { Host, SaveStep } from '../../codecs/store';
+import { reportOf } from '../convert/write';
+import type { LoadedSession } from './load';
+import { isWithin } from './paths';
+import type { PlannedSave } from './plan';
+import { storeNamed } from './stores';
+
+/** Whether a file has a credential anywhere, its bookkeeping included. */
+export async function fileHoldsSecret(host: Host, path: string): Promise<boolean> {
+  let found = false;
+  await forEachLine(host, path, (line) => {
+    found = holdsSecret(line);
+    return !found;
+  });
+  return found;
+}
+
+/**
+ * Works out a byte-exact copy of a session's files under another root. Undefined where the session has to be
+ * written afresh: it is not files of its own in its store, or it has secrets that are to be masked.
+ */
+export async function planCopy(
+  host: Host,
+  loaded: LoadedSession,
+  out: string,
+  redact = false,
+): Promise<PlannedSave | undefined> {
+  const { session, transcript } = loaded;
+  const store = storeNamed(session.harness);
+  const root = store?.root && resolve(host.cwd, store.root(host));
+  const files = (await store?.files?.(host, session)) ?? [];
+  if (!store || !root || files.length === 0 || !files.every((path) => isWithin(resolve(host.cwd, path), root)))
+    return undefined;
+  for (const path of redact ? files : []) if (await fileHoldsSecret(host, path)) return undefined;
+
+  const moved = (path: string) => join(resolve(host.cwd, out), relative(root, resolve(host.cwd, path)));
+  // The session's own file goes last, so that it is never there without the rest.
+  const ordered = [...files.filter((path) => path !== session.path), ...files.filter((path) => path === session.path)];
+  const steps = ordered.map(
+    (path): SaveStep => ({
+      kind: 'file',
+      path: moved(path),
+      content: host.stream(path),
+      keepExisting: path !== ordered.at(-1),
+    }),
+  );
+  const report = () => reportOf(session.harness, session.harness, transcript, new Notes());
+  return {
+    path: moved(session.path),
+    steps,
+    store,
+    id: transcript.meta.id,
+    cwd: transcript.meta.cwd ?? host.cwd,
+    report,
+  };
+}
