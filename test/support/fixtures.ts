@@ -5,6 +5,8 @@ import type { HistoryItem } from './history';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const FIXTURES = join(ROOT, 'fixtures');
+/** Recordings and public samples that are not part of the project. Only `npm run test:corpus` needs them. */
+export const CORPUS = process.env.TXCRIPT_CORPUS ?? join(ROOT, '../shared/corpus');
 
 /** A home folder that holds one session, and what its agent sends to the model on resuming it. */
 export interface Recording {
