@@ -170,4 +170,6 @@ export interface Store {
   save?(host: Host, session: Outgoing): Promise<SavePlan>;
   /** The command that resumes a session; `{id}` stands for its id. */
   launch?(host: Host): string[];
+  /** The command that starts a new session with a first prompt; `{prompt}` stands for it. */
+  prompt?(host: Host): string[];
 }

@@ -43,4 +43,5 @@ export const claudeCodeStore: Store = {
     return { path, steps: [{ kind: 'file', path, content: text }] };
   },
   launch: () => ['claude', '--resume', '{id}'],
+  prompt: () => ['claude', '{prompt}'],
 };

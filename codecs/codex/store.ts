@@ -76,4 +76,5 @@ export const codexStore: Store = {
     return { path, steps: out ? steps : [...steps, addToPicker(meta.id, title)] };
   },
   launch: () => ['codex', 'resume', '{id}'],
+  prompt: () => ['codex', '{prompt}'],
 };

@@ -54,6 +54,7 @@ export function piStoreFor(codec: Codec): Store {
       return { path, steps: [{ kind: 'file', path, content: text }] };
     },
     launch: () => [codec.id, '--session', '{id}'],
+    prompt: () => [codec.id, '{prompt}'],
   };
 }
 

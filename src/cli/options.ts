@@ -13,6 +13,8 @@ export const examples = (...lines: string[]) => `\nExamples:\n${lines.map((line)
 export const fromOption = () => new Option('--from <harness>', 'the harness that the session is from');
 export const withOption = () =>
   new Option('--with <harness>', "the harness to continue in (default: the session's own)");
+export const inOption = () =>
+  new Option('--in <file>', "look in this export, database, folder or ZIP, in place of the agents' own stores");
 export const jsonOption = () => new Option('--json', 'print JSON');
 export const verboseOption = () => new Option('-v, --verbose', 'also mention the bookkeeping that was skipped');
 export const keepSecretsOption = () => new Option('--keep-secrets', 'do not mask credentials');

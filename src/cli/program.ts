@@ -24,6 +24,10 @@ export async function buildProgram(only?: string): Promise<Command> {
   const program = new Command('txcript')
     .description("Move a coding agent's saved session into another agent.")
     .version(`txcript ${version}`)
+    .option('--cache <path>', 'where to keep the search cache (also TXCRIPT_CACHE)')
+    .on('option:cache', (path: string) => {
+      process.env.TXCRIPT_CACHE = path;
+    })
     .addHelpText('after', EXAMPLES)
     .exitOverride();
   const chosen = Object.entries(COMMANDS).filter(([name]) => name === only);
