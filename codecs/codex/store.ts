@@ -47,11 +47,15 @@ export const codexStore: Store = {
     const titles = await readTitles(host, root(host));
     const rollouts = await rolloutsIn(host, sessionFolders(root(host)));
     const newest = new Map(rollouts.map((rollout) => [rollout.threadId, rollout]));
+    const oldest = new Map(rollouts.toReversed().map(({ threadId, path }) => [threadId, path]));
     return describeEach(newest.values(), warn, async ({ path, threadId }) => {
       const session = await describeLineFile(host, path, codex, ([first]) => !isSubagent(headerOf(first)));
       if (!session) return undefined;
       const id = session.id || threadId;
-      const title = titles.get(id);
+      // A thread that was reverted has its first prompt in its first file.
+      const start = oldest.get(threadId) ?? path;
+      const title =
+        titles.get(id) ?? (start === path ? undefined : (await describeLineFile(host, start, codex))?.title);
       // Only version 0.20, whose files today's Codex cannot open, records no directory.
       const dormant = path.includes('/archived_sessions/') || session.cwd === undefined;
       return { ...session, id, ...(title && { title: oneLine(title, 200) }), ...(dormant && { dormant }) };

@@ -37,6 +37,9 @@ const URL_PASSWORD = /(:\/\/[^\s:/?#@"'`<>]{0,200}:)([^\s/?#"'`<>]{1,500})(?=@[\
 const PLACEHOLDER =
   /^(?:\$\{.*\}|\$\(.*\)|\$[A-Z_][A-Z0-9_]*|\$[a-z_]+|\{.*\}|%(?:s|v|\(\w+\)s|\w+%)|\[.*\]|\*+|x{3,})$/;
 
+/** In `http://host:80,dev@example.com` the URL has ended before the `@`. */
+const PORT = /^\d{2,5}[,;)\]|\\]/;
+
 const AWS_SECRET =
   /((?:aws_secret_access_key|AWS_SECRET_ACCESS_KEY|SecretAccessKey)\\?["']?\s{0,4}[=:]\s{0,4}\\?["']?)[A-Za-z0-9/+]{40}(?![A-Za-z0-9/+])/g;
 
@@ -61,7 +64,7 @@ export function maskSecrets(text: string, onSecret: () => void = () => {}): stri
   }
   if (masked.includes('://')) {
     masked = masked.replace(URL_PASSWORD, (whole, start: string, password: string) =>
-      PLACEHOLDER.test(password) || password.endsWith(':password]') ? whole : found(start + mask('password')),
+      PLACEHOLDER.test(password) || PORT.test(password) ? whole : found(start + mask('password')),
     );
   }
   return masked.replace(AWS_SECRET, (_whole, start: string) => found(start + mask('token')));
