@@ -1,0 +1,41 @@
+import { delimiter } from 'node:path';
+import { anthropic } from '../model/anthropic.js';
+import { OPENCODE2_BIN, PROGRAMS_BIN } from '../programs.js';
+import { type Driver, MADE_UP_KEY, without } from './driver.js';
+
+const MODEL = 'anthropic/claude-sonnet-4-6';
+
+function opencodeIn(bin: string, name: string, flags: string[]): Driver {
+  // Without --model, `run` fails on a session whose model the user lacks; the terminal UI falls back by itself.
+  const run = ['opencode', 'run', ...flags, '--model', MODEL];
+  const list = ['opencode', 'session', 'list', ...flags];
+  return {
+    name,
+    harness: 'opencode',
+    protocol: anthropic,
+    configure(box) {
+      const provider = { anthropic: { options: { baseURL: `${box.model.url}/v1`, apiKey: MADE_UP_KEY } } };
+      box.write('.config/opencode/opencode.json', { model: MODEL, autoupdate: false, provider });
+      return {
+        PATH: [bin, box.env.PATH].join(delimiter),
+        OPENCODE_DISABLE_MODELS_FETCH: '1',
+        OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+        OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+        npm_config_offline: 'true',
+      };
+    },
+    // A prompt given as an argument would arrive wrapped in quotes.
+    startSession: (box, prompt) => box.output(run, prompt),
+    resume: (box, id, prompt) => box.run([...run, '--session', id], prompt),
+    clean: without(/^<system-update>\nThe environment you are running in is now:.*?<\/system-update>/s),
+    repairs:
+      /^\[Tool execution was interrupted\]|^\[Old tool result content cleared\]|^ERROR: (Cannot read|Image file is empty).*|Tool execution interrupted|^Tool result missing/,
+    list: (box) => box.output([...list, '--format', 'json']),
+    picker: list,
+    open: (id) => ['opencode', ...flags, '--session', id],
+  };
+}
+
+export const opencode = opencodeIn(PROGRAMS_BIN, 'opencode', []);
+// --standalone keeps it from leaving a background service behind.
+export const opencode2 = opencodeIn(OPENCODE2_BIN, 'opencode2', ['--standalone']);

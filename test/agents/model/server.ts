@@ -1,0 +1,69 @@
+// The stand-in model: a loopback server that keeps every call and gives each the same reply.
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import type { Item, Protocol } from './protocol.js';
+
+export const REPLY = 'Understood.';
+
+export interface ModelCall {
+  history: Item[];
+  tools: string[];
+  violations: string[];
+}
+
+export interface Model {
+  url: string;
+  calls: ModelCall[];
+  /** Why requests could not be read at all. */
+  failures: string[];
+  close(): void;
+}
+
+function parseBody(json: string) {
+  const violations: string[] = [];
+  const body: { stream?: boolean } = JSON.parse(json, (_, value) => {
+    if (typeof value === 'string' && !value.isWellFormed()) violations.push('a string holds half a surrogate pair');
+    return value;
+  });
+  return { body, violations };
+}
+
+function frame(event: object): string {
+  return `${'type' in event ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`;
+}
+
+export async function startModel(protocol: Protocol): Promise<Model> {
+  const calls: ModelCall[] = [];
+  const failures: string[] = [];
+
+  async function answer(request: IncomingMessage, response: ServerResponse) {
+    const [path = '', query = ''] = (request.url ?? '').split('?');
+    // 426 makes a client that prefers WebSockets fall back to HTTP at once.
+    if (request.headers.upgrade) return response.writeHead(426).end();
+    if (request.method !== 'POST' || !protocol.route.test(path)) return response.writeHead(404).end();
+
+    // An agent that exits may abandon a request half sent.
+    const json = await text(request).catch(() => undefined);
+    if (json === undefined) return response.destroy();
+    const { body, violations } = parseBody(json);
+    violations.push(...protocol.violations(body));
+    calls.push({ history: protocol.history(body), tools: protocol.tools(body), violations });
+
+    const { whole, events } = protocol.reply(REPLY, body);
+    const streamed = body.stream || query.includes('alt=sse');
+    response.writeHead(200, { 'content-type': streamed ? 'text/event-stream' : 'application/json' });
+    return response.end(streamed ? events.map(frame).join('') : JSON.stringify(whole));
+  }
+
+  const server = createServer((request, response) => {
+    answer(request, response).catch((error) => {
+      failures.push(`the request could not be read: ${error}`);
+      response.writeHead(400).end();
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+  return { url: `http://127.0.0.1:${port}`, calls, failures, close: () => server.close().closeAllConnections() };
+}
