@@ -1,13 +1,12 @@
 // The rig must be able to fail: real agents resume sessions that are broken on purpose.
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { claudeCode } from './drivers/claude-code.js';
-import { codex } from './drivers/codex.js';
-import { DRIVERS } from './drivers/index.js';
-import { inSandbox } from './sandbox.js';
-import { judge } from './verdict.js';
-
-const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+import { jsonl } from '../support/build';
+import { claudeCode } from './drivers/claude-code';
+import { codex } from './drivers/codex';
+import { DRIVERS } from './drivers/index';
+import { inSandbox } from './sandbox';
+import { judge } from './verdict';
 
 const text = (value) => ({ type: 'text', text: value });
 const call = (id, more = {}) => ({ type: 'tool_use', id, name: 'Bash', input: { command: 'ls' }, ...more });
@@ -22,7 +21,7 @@ function judgedByClaudeCode(calls, results) {
       const role = at % 2 ? 'assistant' : 'user';
       return { type: role, sessionId, uuid: uuids[at], parentUuid: uuids[at - 1] ?? null, message: { role, content } };
     });
-    box.write(`.claude/projects/${box.cwd.replace(/[^a-z0-9]/gi, '-')}/${sessionId}.jsonl`, jsonLines(records));
+    box.write(`.claude/projects/${box.cwd.replace(/[^a-z0-9]/gi, '-')}/${sessionId}.jsonl`, jsonl(...records));
     return judge(claudeCode, box, sessionId);
   });
 }
@@ -37,7 +36,7 @@ function judgedByCodex(...items) {
       { timestamp, type: 'session_meta', payload: meta },
       ...[prompt, ...items].map((payload) => ({ timestamp, type: 'response_item', payload })),
     ];
-    box.write(`.codex/sessions/2026/01/01/rollout-2026-01-01T00-00-00-${id}.jsonl`, jsonLines(records));
+    box.write(`.codex/sessions/2026/01/01/rollout-2026-01-01T00-00-00-${id}.jsonl`, jsonl(...records));
     return judge(codex, box, id);
   });
 }

@@ -5,9 +5,9 @@ import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import type { Driver } from './drivers/driver.js';
-import { type Model, startModel } from './model/server.js';
-import { program } from './programs.js';
+import type { Driver } from './drivers/driver';
+import { type Model, startModel } from './model/server';
+import { program } from './programs';
 
 export interface Outcome {
   /** The exit code, or the signal that ended the process. */

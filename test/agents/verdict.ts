@@ -1,13 +1,13 @@
 // Lets a real agent judge a session: it resumes it with one more prompt, and we look at what the model got.
-import type { Driver } from './drivers/driver.js';
-import type { Item } from './model/protocol.js';
-import type { Outcome, Sandbox } from './sandbox.js';
+import type { HistoryItem } from '../support/history';
+import type { Driver } from './drivers/driver';
+import type { Outcome, Sandbox } from './sandbox';
 
 const PROBE = 'Please pick the work up again (probe 5209).';
 
 export interface Verdict extends Outcome {
   /** What came before the new prompt, without the context that the agent adds by itself. */
-  history: Item[];
+  history: HistoryItem[];
   violations: string[];
   /** Stand-ins that the agent put in place of what it could not replay. */
   repairs: string[];
@@ -15,10 +15,10 @@ export interface Verdict extends Outcome {
   foreignTools: string[];
 }
 
-const holdsProbe = ({ role, kind, text }: Item) => role === 'user' && kind === 'text' && text?.includes(PROBE);
+const holdsProbe = ({ role, kind, text }: HistoryItem) => role === 'user' && kind === 'text' && text?.includes(PROBE);
 
 /** An agent may merge the new prompt into the user text before it. */
-function beforeProbe(history: Item[]): Item[] {
+function beforeProbe(history: HistoryItem[]): HistoryItem[] {
   const at = history.findLastIndex(holdsProbe);
   const text = history[at]?.text?.split(PROBE)[0]?.trimEnd();
   return text ? [...history.slice(0, at), { role: 'user', kind: 'text', text }] : history.slice(0, at);

@@ -1,11 +1,11 @@
-import { anthropic } from '../model/anthropic.js';
-import type { Item } from '../model/protocol.js';
-import { type Driver, MADE_UP_KEY, promptedBy } from './driver.js';
+import type { HistoryItem } from '../../support/history';
+import { anthropic } from '../model/anthropic';
+import { type Driver, MADE_UP_KEY, promptedBy } from './driver';
 
 const REMINDER = '<system-reminder>(?:(?!</system-reminder>).)*</system-reminder>';
 const REMINDERS_AT_THE_ENDS = new RegExp(`^(?:${REMINDER}\\s*)+|(?:\\n{0,2}${REMINDER})+\\s*$`, 'gs');
 
-function withoutReminders(item: Item): Item[] {
+function withoutReminders(item: HistoryItem): HistoryItem[] {
   if (item.role === 'system') return [];
   if (item.role === 'assistant' || !item.text) return [item];
   const text = item.text.replace(REMINDERS_AT_THE_ENDS, '');

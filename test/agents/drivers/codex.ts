@@ -1,10 +1,10 @@
 // Codex is worked through `codex app-server`, as its terminal UI does it. `codex exec resume` forgives more:
 // it accepts a missing provider and ignores the recorded model.
 import { stringify } from 'smol-toml';
-import { responses } from '../model/responses.js';
-import type { Sandbox } from '../sandbox.js';
-import { type Driver, MADE_UP_KEY, without } from './driver.js';
-import { converse, type Peer } from './rpc.js';
+import { responses } from '../model/responses';
+import type { Sandbox } from '../sandbox';
+import { type Driver, MADE_UP_KEY, without } from './driver';
+import { converse, type Peer } from './rpc';
 
 function withAppServer(box: Sandbox, talk: (peer: Peer) => Promise<unknown>) {
   return converse(box, ['codex', 'app-server'], async (peer) => {

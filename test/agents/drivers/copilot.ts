@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { chat } from '../model/chat.js';
-import { PROGRAMS_BIN } from '../programs.js';
-import { type Driver, promptedBy, without } from './driver.js';
-import { converse } from './rpc.js';
+import { chat } from '../model/chat';
+import { PROGRAMS_BIN } from '../programs';
+import { type Driver, promptedBy, without } from './driver';
+import { converse } from './rpc';
 
 const COMMAND = ['copilot', '--no-auto-update', '--allow-all-tools'];
 

@@ -1,5 +1,6 @@
-import type { Item, Protocol } from '../model/protocol.js';
-import type { Outcome, Sandbox } from '../sandbox.js';
+import type { HistoryItem } from '../../support/history';
+import type { Protocol } from '../model/protocol';
+import type { Outcome, Sandbox } from '../sandbox';
 
 export const MADE_UP_KEY = 'made-up-key';
 
@@ -18,7 +19,7 @@ export interface Driver {
   /** Sends one more prompt without a screen. */
   resume(box: Sandbox, id: string, prompt: string): Promise<Outcome>;
   /** Drops what the agent adds to every conversation. */
-  clean(history: Item[]): Item[];
+  clean(history: HistoryItem[]): HistoryItem[];
   /** Matches the words that the agent puts in place of what it cannot replay. */
   repairs: RegExp;
   /** The agent's own list of sessions, with their ids, where it can give one without a screen. */

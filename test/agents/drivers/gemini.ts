@@ -1,5 +1,5 @@
-import { gemini as protocol } from '../model/gemini.js';
-import { type Driver, MADE_UP_KEY, promptedBy, without } from './driver.js';
+import { gemini as protocol } from '../model/gemini';
+import { type Driver, MADE_UP_KEY, promptedBy, without } from './driver';
 
 const LIST = ['gemini', '--list-sessions'];
 

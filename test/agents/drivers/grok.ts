@@ -1,6 +1,6 @@
 import { stringify } from 'smol-toml';
-import { chatWithResultImages } from '../model/chat.js';
-import { type Driver, MADE_UP_KEY, promptedBy, without } from './driver.js';
+import { chatWithResultImages } from '../model/chat';
+import { type Driver, MADE_UP_KEY, promptedBy, without } from './driver';
 
 const LIST = ['grok', 'sessions', 'list'];
 

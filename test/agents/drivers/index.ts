@@ -1,12 +1,12 @@
-import { claudeCode } from './claude-code.js';
-import { codex, codexCustomProvider } from './codex.js';
-import { copilot } from './copilot.js';
-import type { Driver } from './driver.js';
-import { gemini } from './gemini.js';
-import { grok } from './grok.js';
-import { opencode, opencode2 } from './opencode.js';
-import { campfire, pi } from './pi.js';
-import { qwen } from './qwen.js';
+import { claudeCode } from './claude-code';
+import { codex, codexCustomProvider } from './codex';
+import { copilot } from './copilot';
+import type { Driver } from './driver';
+import { gemini } from './gemini';
+import { grok } from './grok';
+import { opencode, opencode2 } from './opencode';
+import { campfire, pi } from './pi';
+import { qwen } from './qwen';
 
 export const DRIVERS: Driver[] = [
   claudeCode,

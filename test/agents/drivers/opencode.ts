@@ -1,7 +1,7 @@
 import { delimiter } from 'node:path';
-import { anthropic } from '../model/anthropic.js';
-import { OPENCODE2_BIN, PROGRAMS_BIN } from '../programs.js';
-import { type Driver, MADE_UP_KEY, without } from './driver.js';
+import { anthropic } from '../model/anthropic';
+import { OPENCODE2_BIN, PROGRAMS_BIN } from '../programs';
+import { type Driver, MADE_UP_KEY, without } from './driver';
 
 const MODEL = 'anthropic/claude-sonnet-4-6';
 

@@ -1,9 +1,9 @@
 import { realpathSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { anthropic } from '../model/anthropic.js';
-import { program } from '../programs.js';
-import type { Sandbox } from '../sandbox.js';
-import { type Driver, MADE_UP_KEY, promptedBy, withoutSystem } from './driver.js';
+import { anthropic } from '../model/anthropic';
+import { program } from '../programs';
+import type { Sandbox } from '../sandbox';
+import { type Driver, MADE_UP_KEY, promptedBy, withoutSystem } from './driver';
 
 function piNamed(name: string, install?: (box: Sandbox) => Record<string, string>): Driver {
   return {

@@ -1,5 +1,5 @@
-import { chat } from '../model/chat.js';
-import { type Driver, MADE_UP_KEY, promptedBy, without } from './driver.js';
+import { chat } from '../model/chat';
+import { type Driver, MADE_UP_KEY, promptedBy, without } from './driver';
 
 // Without --yolo, a run with no screen offers no shell or edit tool. The stand-in never calls one.
 const COMMAND = ['qwen', '--auth-type', 'openai', '--yolo'];

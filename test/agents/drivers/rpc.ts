@@ -1,5 +1,5 @@
 // JSON-RPC over a program's standard streams, one message a line.
-import type { Outcome, Sandbox } from '../sandbox.js';
+import type { Outcome, Sandbox } from '../sandbox';
 
 interface Message {
   id?: number;

@@ -1,10 +1,11 @@
 // Anthropic Messages.
+
 import { createHash, randomUUID } from 'node:crypto';
 import { imageDimensionsFromData } from 'image-dimensions';
 import * as z from 'zod';
+import type { HistoryItem } from '../../support/history';
 import {
   IMAGE_TYPES,
-  type Item,
   jsonObject,
   listOf,
   type Protocol,
@@ -14,7 +15,7 @@ import {
   runsOf,
   shapeFaults,
   word,
-} from './protocol.js';
+} from './protocol';
 
 type Block =
   | { type: 'text'; text: string }
@@ -31,7 +32,7 @@ interface Body {
 
 const blocksOf = (content?: string | Block[]) => listOf<Block>(content, (text) => ({ type: 'text', text }));
 
-function itemsOf(role: string, block: Block): Item[] {
+function itemsOf(role: string, block: Block): HistoryItem[] {
   switch (block.type) {
     case 'text':
       return [{ role, kind: 'text', text: block.text }];

@@ -1,9 +1,10 @@
 // OpenAI Chat Completions.
+
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
+import type { HistoryItem } from '../../support/history';
 import {
   afterSystemPrompt,
-  type Item,
   imageAt,
   imageUrl,
   jsonOrText,
@@ -14,7 +15,7 @@ import {
   runsOf,
   shapeFaults,
   word,
-} from './protocol.js';
+} from './protocol';
 
 interface Part {
   type: string;
@@ -46,17 +47,17 @@ interface Body {
 const nameOf = (named: Named) => (named.function ?? named.custom)?.name ?? '';
 const partsOf = ({ content }: Message) => listOf<Part>(content, (text) => ({ type: 'text', text }));
 
-function itemsOf(message: Message): Item[] {
+function itemsOf(message: Message): HistoryItem[] {
   const role = message.role === 'developer' ? 'system' : message.role;
   const speaker = role === 'tool' ? 'user' : role;
-  const content = partsOf(message).flatMap(({ text, image_url }): Item[] => {
+  const content = partsOf(message).flatMap(({ text, image_url }): HistoryItem[] => {
     if (image_url) return [imageAt(speaker, image_url.url)];
     return text ? [{ role: speaker, kind: 'text', text }] : [];
   });
   if (role === 'tool') return resultItems(message.tool_call_id, content);
 
   const thinking = message.reasoning_content ?? message.reasoning_text ?? message.reasoning;
-  const calls = (message.tool_calls ?? []).map((call): Item => {
+  const calls = (message.tool_calls ?? []).map((call): HistoryItem => {
     const input = call.custom?.input ?? jsonOrText(call.function?.arguments);
     return { role, kind: 'call', id: call.id, name: nameOf(call), input };
   });

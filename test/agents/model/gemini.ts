@@ -1,7 +1,9 @@
 // Gemini generateContent.
+
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { type Item, jsonObject, type Protocol, pairingFaults, resultItems, shapeFaults } from './protocol.js';
+import type { HistoryItem } from '../../support/history';
+import { jsonObject, type Protocol, pairingFaults, resultItems, shapeFaults } from './protocol';
 
 interface Part {
   text?: string;
@@ -23,7 +25,7 @@ interface Body {
   tools?: { functionDeclarations?: { name: string }[] }[];
 }
 
-function itemsOf(role: string, part: Part): Item[] {
+function itemsOf(role: string, part: Part): HistoryItem[] {
   const { text, functionCall: call, functionResponse: result } = part;
   const media = part.inlineData ?? part.fileData;
   if (media) return [{ role, kind: 'image', mediaType: media.mimeType }];

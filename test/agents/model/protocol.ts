@@ -1,16 +1,5 @@
 import * as z from 'zod';
-
-/** One block of what a model receives. An image inside a result follows that result and carries its id. */
-export interface Item {
-  role: string;
-  kind: 'text' | 'thinking' | 'call' | 'result' | 'image';
-  text?: string;
-  id?: string;
-  name?: string;
-  input?: unknown;
-  isError?: boolean;
-  mediaType?: string;
-}
+import type { HistoryItem } from '../../support/history';
 
 /**
  * A provider's wire format. `Body` is what a well-behaved agent sends; only `violations` doubts it.
@@ -20,7 +9,7 @@ export interface Protocol<Body = unknown> {
   /** Matches the path of a model call. */
   route: RegExp;
   /** The conversation, without the system prompt. */
-  history(body: Body): Item[];
+  history(body: Body): HistoryItem[];
   tools(body: Body): string[];
   /** Why the provider would answer with HTTP 400. */
   violations(body: Body): string[];
@@ -62,17 +51,17 @@ export function runsOf<T>(list: T[], together: (previous: T, next: T) => boolean
   return starts.map((start, at) => list.slice(start, starts[at + 1]));
 }
 
-export function resultItems(id: string | undefined, content: Item[], isError?: boolean): Item[] {
+export function resultItems(id: string | undefined, content: HistoryItem[], isError?: boolean): HistoryItem[] {
   const text = content.flatMap((item) => item.text ?? []).join('\n');
   const images = content.filter((item) => item.kind === 'image').map((image) => ({ ...image, id }));
   return [{ role: 'user', kind: 'result', id, text, isError }, ...images];
 }
 
-export function imageAt(role: string, url = ''): Item {
+export function imageAt(role: string, url = ''): HistoryItem {
   return { role, kind: 'image', mediaType: /^data:([^;,]+)/.exec(url)?.[1] };
 }
 
-export function afterSystemPrompt(items: Item[]): Item[] {
+export function afterSystemPrompt(items: HistoryItem[]): HistoryItem[] {
   return items.slice(items.findIndex((item) => item.role !== 'system'));
 }
 

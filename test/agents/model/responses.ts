@@ -1,9 +1,10 @@
 // OpenAI Responses.
+
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
+import type { HistoryItem } from '../../support/history';
 import {
   afterSystemPrompt,
-  type Item,
   imageAt,
   imageUrl,
   jsonOrText,
@@ -13,7 +14,7 @@ import {
   resultItems,
   shapeFaults,
   word,
-} from './protocol.js';
+} from './protocol';
 
 interface Part {
   type: string;
@@ -53,20 +54,20 @@ interface Body {
 const partsOf = (content?: string | Part[]) => listOf<Part>(content, (text) => ({ type: 'input_text', text }));
 const qualified = (name = '', space = 'functions') => (space === 'functions' ? name : `${space}__${name}`);
 
-function contentItems(role: string, content?: string | Part[]): Item[] {
-  return partsOf(content).flatMap(({ type, text, image_url }): Item[] => {
+function contentItems(role: string, content?: string | Part[]): HistoryItem[] {
+  return partsOf(content).flatMap(({ type, text, image_url }): HistoryItem[] => {
     if (type === 'input_image') return [imageAt(role, image_url)];
     return text === undefined ? [] : [{ role, kind: 'text', text }];
   });
 }
 
-function callItems(entry: Entry, input: unknown, name = qualified(entry.name, entry.namespace)): Item[] {
+function callItems(entry: Entry, input: unknown, name = qualified(entry.name, entry.namespace)): HistoryItem[] {
   return [{ role: 'assistant', kind: 'call', id: entry.call_id ?? entry.id, name, input }];
 }
 
 const outputItems = ({ call_id, output }: Entry) => resultItems(call_id, contentItems('user', output));
 
-const ITEMS: Record<string, (entry: Entry) => Item[]> = {
+const ITEMS: Record<string, (entry: Entry) => HistoryItem[]> = {
   message: ({ role = '', content }) => contentItems(role === 'developer' ? 'system' : role, content),
   agent_message: ({ content }) => contentItems('user', content),
   reasoning: ({ summary = [] }) => [

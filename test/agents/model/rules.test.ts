@@ -1,10 +1,10 @@
 // Rules that no agent can be made to break on demand, because each mends such a request before sending it.
 import { describe, expect, test } from 'vitest';
-import { anthropic } from './anthropic.js';
-import { chat } from './chat.js';
-import { gemini } from './gemini.js';
-import { responses } from './responses.js';
-import { startModel } from './server.js';
+import { anthropic } from './anthropic';
+import { chat } from './chat';
+import { gemini } from './gemini';
+import { responses } from './responses';
+import { startModel } from './server';
 
 const EXCHANGES = [
   {

@@ -1,14 +1,16 @@
 // The stand-in model: a loopback server that keeps every call and gives each the same reply.
+
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import type { Item, Protocol } from './protocol.js';
+import type { HistoryItem } from '../../support/history';
+import type { Protocol } from './protocol';
 
 export const REPLY = 'Understood.';
 
 export interface ModelCall {
-  history: Item[];
+  history: HistoryItem[];
   tools: string[];
   violations: string[];
 }
