@@ -9,6 +9,13 @@ const COMMANDS: Record<string, Loader> = {
   list: () => import('./commands/list'),
   continue: () => import('./commands/continue'),
   convert: () => import('./commands/convert'),
+  repair: () => import('./commands/repair'),
+  replay: () => import('./commands/replay'),
+  find: () => import('./commands/find'),
+  stats: () => import('./commands/stats'),
+  harnesses: () => import('./commands/harnesses'),
+  completion: () => import('./commands/completion'),
+  init: () => import('./commands/init'),
 };
 
 const EXAMPLES = `

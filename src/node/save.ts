@@ -53,6 +53,8 @@ export interface ContinueOptions extends Omit<SaveToDiskOptions, 'maxTokens'> {
   /** A budget in place of the target's own. */
   maxTokens?: number | 'none';
   partial?: boolean;
+  /** Write a fresh copy even within the session's own harness, which mends one that no longer resumes. */
+  rebuild?: boolean;
 }
 
 function resumable(host: Host, store: Store, id: string) {
@@ -125,10 +127,11 @@ export async function continueSession(
   session: SessionRef,
   options: ContinueOptions,
 ): Promise<SavedSession> {
-  const { with: wanted, maxTokens: given, partial, redact = true, dryRun, ...changes } = options;
+  const { with: wanted, maxTokens: given, partial, rebuild, redact = true, dryRun, ...changes } = options;
   const to = targetOf(session, wanted);
   const maxTokens = given === 'none' ? undefined : given;
-  const asItIs = to === session.harness && !asksForChange({ ...changes, maxTokens }) && (await original(host, session));
+  const asItIs =
+    !rebuild && to === session.harness && !asksForChange({ ...changes, maxTokens }) && (await original(host, session));
   if (asItIs) return asItIs;
 
   const liveOnly = wantsLiveOnly(writableStore(to).codec, changes);
@@ -140,7 +143,7 @@ export async function continueSession(
   if (loaded.notes.some(({ code }) => code === 'archived_left')) meta.title ??= session.title;
   const saving = { ...changes, redact, dryRun, maxTokens };
   return (
-    (await copySession(host, loaded, to, saving)) ??
+    (!rebuild && (await copySession(host, loaded, to, saving))) ||
     saveSession(host, loaded, to, { ...saving, maxTokens: given === undefined ? 'budget' : maxTokens })
   );
 }

@@ -6,9 +6,12 @@ import { writeFile } from './scratch';
 
 export const CLI = join(ROOT, 'dist/cli/txcript.js');
 
-const UNSHARE = ['/usr/bin/unshare', '--map-current-user', '--net'];
+// As an ordinary user, so that file permissions hold even when the tests run as root.
+const UNSHARE = ['/usr/bin/unshare', '--map-user=1000', '--net'];
 const hasNamespaces =
   existsSync(UNSHARE[0] as string) && spawnSync(UNSHARE[0] as string, [...UNSHARE.slice(1), '/bin/true']).status === 0;
+
+export const obeysPermissions = hasNamespaces || process.getuid?.() !== 0;
 
 /** The command line that runs the built program, with no network where the system can arrange that. */
 export const cliCommand = (node = process.execPath) => [...(hasNamespaces ? UNSHARE : []), node, CLI];

@@ -1,0 +1,20 @@
+import { Argument, type Command } from 'commander';
+import { COMPLETIONS } from '../completions';
+import { examples } from '../options';
+import { buildProgram } from '../program';
+import { pour } from '../terminal';
+
+export function define(program: Command): void {
+  program
+    .command('completion')
+    .description('print the completion script for a shell')
+    .addArgument(new Argument('<shell>').choices(Object.keys(COMPLETIONS)))
+    .addHelpText(
+      'after',
+      examples(
+        'source <(txcript completion bash)',
+        'txcript completion fish > ~/.config/fish/completions/txcript.fish',
+      ),
+    )
+    .action(async (shell: keyof typeof COMPLETIONS) => pour([COMPLETIONS[shell](await buildProgram())]));
+}

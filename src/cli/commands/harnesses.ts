@@ -1,0 +1,48 @@
+import type { Command } from 'commander';
+import { nodeHost } from '../../node/host';
+import { describeHarnesses, type HarnessInfo } from '../../sessions/support';
+import { jsonOption } from '../options';
+import { pad, withTilde } from '../session-table';
+import { inline, say, sayJson, warnOfFile } from '../terminal';
+
+const ability = ({ canContinueIn, canConvertTo }: HarnessInfo) =>
+  canContinueIn ? 'read, continue in' : canConvertTo ? 'read, convert to' : 'read';
+
+function proof({ provedWith, canContinueIn, experimental }: HarnessInfo): string {
+  return provedWith ?? (experimental ? 'experimental' : canContinueIn ? 'not proved' : '-');
+}
+
+async function harnesses({ json }: { json?: boolean }): Promise<void> {
+  const described = await describeHarnesses(nodeHost(), { onWarning: warnOfFile });
+  if (json) return sayJson(described);
+  const rows = [
+    ['HARNESS', 'SUPPORT', 'PROVED WITH', 'INSTALLED', 'SESSIONS', 'LOOKED IN'],
+    ...described.map((info) => [
+      info.id,
+      ability(info),
+      proof(info),
+      info.program ? 'yes' : '-',
+      `${info.sessions || '-'}`,
+      inline(withTilde(info.root ?? '-')),
+    ]),
+  ];
+  const widthOf = (column: number) => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  say(
+    rows
+      .map((row) =>
+        row
+          .map((cell, column) => pad(cell, widthOf(column)))
+          .join('  ')
+          .trimEnd(),
+      )
+      .join('\n'),
+  );
+}
+
+export function define(program: Command): void {
+  program
+    .command('harnesses')
+    .description('show what is supported, and what was found on this machine and where')
+    .addOption(jsonOption())
+    .action(harnesses);
+}

@@ -1,0 +1,72 @@
+import type { Command } from 'commander';
+import type { Transcript } from '../../../schemas';
+import { read } from '../..';
+import { nodeHost } from '../../node/host';
+import { redact } from '../../passes';
+import { type CallStatus, renderReplay, replay, shareReplay } from '../../replay';
+import { demoSession } from '../../replay/demo';
+import { renderShared } from '../../replay/render';
+import { loadSession } from '../../sessions/load';
+import { colours } from '../colours';
+import { withInput } from '../input';
+import { examples, fromOption, inOption, jsonOption, keepSecretsOption, wholeNumber } from '../options';
+import { tellNotes } from '../report';
+import { inline, pour, sayJson, tell } from '../terminal';
+
+interface Flags {
+  from?: string;
+  in?: string;
+  failures?: boolean;
+  episode?: number;
+  all?: boolean;
+  json?: boolean;
+  share?: boolean;
+  demo?: boolean;
+  keepSecrets?: boolean;
+}
+
+const COLOURS = { ok: colours.green, fail: colours.red, unknown: colours.yellow };
+const paint = (label: string, status: CallStatus) => COLOURS[status](label);
+
+async function find(ref: string, flags: Flags): Promise<{ transcript: Transcript; words?: string }> {
+  if (flags.demo) return read(demoSession(), 'claude_code');
+  const host = nodeHost();
+  return withInput(host, ref, flags, async ({ session }) => {
+    const { transcript, notes } = await loadSession(host, session, { partial: true });
+    if (!flags.share) tellNotes(notes.filter(({ kind }) => kind === 'unreadable'));
+    return { transcript };
+  });
+}
+
+async function run(args: string[], flags: Flags): Promise<void> {
+  const { transcript, words } = await find(args.join(' '), flags);
+  const shown = flags.keepSecrets ? transcript : redact(transcript);
+  const replayed = replay(shown, { failures: flags.failures, episode: flags.episode, words });
+  if (flags.share) return flags.json ? sayJson(shareReplay(replayed)) : pour([renderShared(shareReplay(replayed))]);
+  if (flags.json) return sayJson({ session: shown.meta, ...replayed });
+  const { harness, id, title = '' } = shown.meta;
+  const text = renderReplay(replayed, { all: flags.all, paint });
+  await pour([`${inline(`${harness} ${id}  ${title}`).trimEnd()}\n\n`, text]);
+  if (/^ *… .* left out/m.test(text)) tell('--all shows what was left out, and --episode N one episode');
+}
+
+export function define(program: Command): void {
+  program
+    .command('replay')
+    .description('show what each call really did, beside what the agent claimed; nothing is run')
+    .argument('[ref...]', "a REF, or words from the session (default: this directory's newest)")
+    .option('--failures', 'only episodes with a failed call')
+    .option('--episode <n>', 'only this episode', wholeNumber)
+    .option('--all', 'leave nothing out of long sessions and episodes')
+    .option('--share', 'counts only, with no prompt or path')
+    .option('--demo', 'replay a made-up session')
+    .addOption(jsonOption())
+    .addOption(fromOption())
+    .addOption(inOption())
+    .addOption(keepSecretsOption())
+    .addHelpText(
+      'after',
+      examples('txcript replay --demo', 'txcript replay --failures', 'txcript replay cart total --episode 2 --all'),
+    )
+    .action(run);
+}

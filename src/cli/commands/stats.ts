@@ -1,0 +1,66 @@
+import { type Command, Option } from 'commander';
+import stringWidth from 'string-width';
+import { nodeHost } from '../../node/host';
+import type { Grouping, Tally } from '../../replay';
+import type { ListOptions } from '../../sessions/list';
+import { sessionStats } from '../../sessions/survey';
+import { examples, filterOptions, jsonOption } from '../options';
+import { progressLine } from '../progress';
+import { pad, withTilde } from '../session-table';
+import { inline, say, sayJson, tell, warnOfFile } from '../terminal';
+
+const GROUPINGS: Grouping[] = ['harness', 'model', 'project', 'day'];
+
+const COLUMNS: Record<keyof Tally, string> = {
+  sessions: 'SESSIONS',
+  requests: 'REQUESTS',
+  calls: 'CALLS',
+  ok: 'OK',
+  fail: 'FAILED',
+  unknown: 'UNKNOWN',
+  input_tokens: 'TOKENS IN',
+  output_tokens: 'OUT',
+  cache_read_input_tokens: 'CACHE READ',
+  cache_creation_input_tokens: 'CACHE WRITE',
+};
+
+const cells = (name: string, tally: Tally) => [
+  inline(withTilde(name)),
+  ...Object.keys(COLUMNS).map((key) => tally[key as keyof Tally].toLocaleString('en')),
+];
+
+/** Names to the left and numbers to the right. An empty row is a gap. */
+function aligned(rows: string[][]): string {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((widest, row) => Math.max(widest, stringWidth(row[column] ?? '')), 0),
+  );
+  const line = (row: string[]) =>
+    row.map((cell, column) => (column ? cell.padStart(widths[column] ?? 0) : pad(cell, widths[0] ?? 0))).join('  ');
+  return rows.map(line).join('\n');
+}
+
+async function stats({ json, by, ...filter }: ListOptions & { json?: boolean; by?: Grouping }): Promise<void> {
+  const counted = await sessionStats(nodeHost(), {
+    ...filter,
+    onWarning: warnOfFile,
+    onProgress: progressLine('reading session'),
+  });
+  if (json) return sayJson(counted);
+  if (counted.total.sessions === 0) return tell('no sessions found');
+  const tables = (by ? [by] : GROUPINGS).flatMap((grouping) => [
+    [grouping.toUpperCase(), ...Object.values(COLUMNS)],
+    ...counted[grouping].map((row) => cells(row.name, row)),
+    [],
+  ]);
+  say(aligned([...tables, cells('total', counted.total)]));
+}
+
+export function define(program: Command): void {
+  const command = program.command('stats').description('count requests, calls, outcomes and tokens');
+  for (const option of filterOptions()) command.addOption(option);
+  command
+    .addOption(new Option('--by <grouping>', 'show only this table').choices(GROUPINGS))
+    .addOption(jsonOption())
+    .addHelpText('after', examples('txcript stats --since 1w --by day', 'txcript stats --cwd . --json'))
+    .action(stats);
+}
