@@ -1,0 +1,73 @@
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { contentFrom } from './content.mjs';
+import { claudeCode, codex } from './records.mjs';
+
+const HARNESSES = { claude_code: claudeCode, codex };
+
+function actionOf(content, room) {
+  const size = (least, most) => Math.min(content.size(least, most), Math.max(least, room));
+  const [roll, path] = [content.random(), content.path()];
+  if (roll < 0.35) return { kind: 'read', path, text: content.code(size(800, 40_000)) };
+  if (roll < 0.77) return { kind: 'run', path, text: content.log(size(60, 24_000)) };
+  return {
+    kind: 'edit',
+    path,
+    before: content.code(size(60, 900)),
+    after: content.code(size(60, 1500)),
+    text: content.code(size(800, 20_000)),
+  };
+}
+
+/** Writes a session of about `bytes` into a home, and returns its path. It is compacted every `compactEvery` bytes. */
+export function makeSession(home, harness, bytes, { seed = 1, compactEvery = Number.POSITIVE_INFINITY } = {}) {
+  const content = contentFrom(seed);
+  let now = Date.UTC(2026, 4, 1) + seed * 60_000;
+  const time = () => {
+    now += 700;
+    return new Date(now).toISOString();
+  };
+  const log = HARNESSES[harness](content, content.uuid(), time);
+  const path = join(home, log.path);
+  mkdirSync(dirname(path), { recursive: true });
+  let written = 0;
+  let pending = '';
+  function write(records) {
+    const text = records.map((record) => `${JSON.stringify(record)}\n`).join('');
+    written += Buffer.byteLength(text);
+    pending += text;
+  }
+  const maybe = (odds, least, most) => content.random() < odds && content.prose(content.size(least, most));
+
+  write(log.start(content.prose(Math.min(bytes / 4, harness === 'codex' ? 21_000 : 90_000))));
+  for (let compactedAt = 0; written < bytes; ) {
+    const image = bytes - written > 400_000 && content.random() < 0.04 && content.png(content.size(150, 470));
+    write(log.prompt(maybe(1, 20, 900), image));
+    for (let steps = content.size(1, 30); steps > 0 && written < bytes; steps--) {
+      write(
+        log.step({
+          thinking: maybe(0.4, 80, 2500),
+          text: maybe(0.4, 30, 400),
+          action: actionOf(content, (bytes - written) / 4),
+        }),
+      );
+    }
+    write(log.step({ text: maybe(1, 100, 2500) }));
+    if (written - compactedAt > compactEvery) {
+      write(log.compact(content.prose(4000)));
+      compactedAt = written;
+    }
+    appendFileSync(path, pending);
+    pending = '';
+  }
+  return path;
+}
+
+/** Fills a home with sessions of both harnesses, most of them small and a few large. */
+export function makeHome(home, count, bytes) {
+  const content = contentFrom(0);
+  const weights = Array.from({ length: count }, () => content.size(10, 100) * content.size(1, 30));
+  const sum = weights.reduce((a, b) => a + b);
+  for (const [seed, weight] of weights.entries())
+    makeSession(home, seed % 2 ? 'codex' : 'claude_code', (bytes * weight) / sum, { seed: seed + 1 });
+}
