@@ -27,6 +27,8 @@ export interface Codec {
 
 /** A reader of a line format. */
 export interface Fold {
+  /** Whether a line is bulk that the reader has no use for, so that it need not be parsed. */
+  skips?: (text: string) => boolean;
   add(record: JsonObject, line: number): void;
   finish(): Transcript;
 }

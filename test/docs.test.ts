@@ -3,17 +3,21 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CODECS } from '../codecs';
-import { NOTE_CODES } from '../schemas';
 import { noteOf } from '../codecs/kit/notes';
+import { NOTE_CODES } from '../schemas';
 import { canSaveTo } from '../src/sessions/plan';
 import { ROOT } from './support/fixtures';
 
-const table = (headings, rows) => [headings, headings.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+const table = (headings, rows) =>
+  [headings, headings.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 
 /** The page, with the table that stands between its two markers made afresh. */
 function expectTable(page, made) {
   const path = join(ROOT, 'docs', page);
-  const fresh = readFileSync(path, 'utf8').replace(/(<!-- generated -->\n)[\s\S]*(\n<!-- end -->)/, (_all, start, end) => start + made + end);
+  const fresh = readFileSync(path, 'utf8').replace(
+    /(<!-- generated -->\n)[\s\S]*(\n<!-- end -->)/,
+    (_all, start, end) => start + made + end,
+  );
   expect(fresh).toContain(made);
   return expect(fresh).toMatchFileSnapshot(path);
 }
@@ -43,17 +47,33 @@ function harnessRow({ id, name, aliases, write, target, provedWith, experimental
 }
 
 test('the table of harnesses is what the codecs declare', () =>
-  expectTable('harnesses.md', table(['Harness', 'Id', 'Support', 'Proved with', 'Reasoning', 'Images', 'Own tools', 'Token budget'], CODECS.map(harnessRow))));
+  expectTable(
+    'harnesses.md',
+    table(
+      ['Harness', 'Id', 'Support', 'Proved with', 'Reasoning', 'Images', 'Own tools', 'Token budget'],
+      CODECS.map(harnessRow),
+    ),
+  ));
 
 test('the table of notes has every code', () => {
-  const rows = Object.keys(NOTE_CODES).map((code) => [noteOf(code, 2).kind, `\`${code}\``, noteOf(code, 2).message.replace('2 ', 'N ')]);
+  const rows = Object.keys(NOTE_CODES).map((code) => [
+    noteOf(code, 2).kind,
+    `\`${code}\``,
+    noteOf(code, 2).message.replace('2 ', 'N '),
+  ]);
   return expectTable('report.md', table(['Kind', 'Code', 'Message'], rows));
 });
 
 test('every link between the pages leads somewhere', () => {
-  const docs = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' }).filter((path) => /^(?!api).*\.md$/.test(path));
+  const docs = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' }).filter((path) =>
+    /^(?!api).*\.md$/.test(path),
+  );
   const broken = ['README.md', 'CHANGELOG.md', ...docs.map((path) => `docs/${path}`)].flatMap((page) =>
-    [...readFileSync(join(ROOT, page), 'utf8').replace(/```[\s\S]*?```|`[^`\n]*`/g, '').matchAll(/\]\((?!https?:)([^)#]+)/g)]
+    [
+      ...readFileSync(join(ROOT, page), 'utf8')
+        .replace(/```[\s\S]*?```|`[^`\n]*`/g, '')
+        .matchAll(/\]\((?!https?:)([^)#]+)/g),
+    ]
       .filter(([, link]) => !existsSync(join(ROOT, dirname(page), link)))
       .map(([, link]) => `${page}: ${link}`),
   );

@@ -2,8 +2,8 @@ import type { Transcript } from '../../schemas';
 import { anthropicPart } from '../kit/anthropic';
 import { isImage, isText, partsOf, resultText } from '../kit/blocks';
 import { uuidSequence } from '../kit/ids';
-import { jsonLine } from '../kit/jsonl';
-import { type Exchange, type Step, toSteps } from '../kit/steps';
+import { jsonLine, linesAround } from '../kit/jsonl';
+import { type Exchange, type Step, toSteps, withOutputSlot } from '../kit/steps';
 import { risingClock } from '../kit/time';
 import { nativeCall } from './tools';
 
@@ -45,7 +45,7 @@ export function* writeClaude({ meta, messages }: Transcript): Generator<string> 
   const clock = risingClock();
   let parentUuid: string | null = null;
 
-  function chained(type: string, time: string, fields: (uuid: string) => object): string {
+  function chained(type: string, time: string, fields: (uuid: string) => object): object {
     const uuid = nextUuid();
     const record = {
       parentUuid,
@@ -59,14 +59,15 @@ export function* writeClaude({ meta, messages }: Transcript): Generator<string> 
       gitBranch: meta.git_branch,
     };
     parentUuid = uuid;
-    return jsonLine(record);
+    return record;
   }
 
   for (const step of toSteps(messages)) {
-    yield chained(step.role, step.timestamp, (uuid) =>
-      step.role === 'user' ? userMessage(step) : assistantMessage(step, uuid),
-    );
-    for (const exchange of step.exchanges) yield chained('user', step.answeredAt, () => resultMessage(exchange));
+    const message = (uuid: string) => (step.role === 'user' ? userMessage(step) : assistantMessage(step, uuid));
+    yield jsonLine(chained(step.role, step.timestamp, message));
+    for (const [exchange, output] of step.exchanges.map(withOutputSlot)) {
+      yield* linesAround(output, [chained('user', step.answeredAt, () => resultMessage(exchange))]);
+    }
   }
   // The picker reads only the ends of the file.
   if (meta.title) yield jsonLine({ type: 'custom-title', customTitle: meta.title, sessionId: meta.id });

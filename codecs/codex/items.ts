@@ -73,6 +73,10 @@ export class ItemReader {
     ghost_snapshot: () => this.notes.add('bookkeeping'),
   };
 
+  get isInScript(): boolean {
+    return this.runningScript !== undefined;
+  }
+
   add(item: JsonObject, line: number): void {
     this.line = line;
     const read = lookUp(this.readers, item.type ?? 'message');

@@ -65,7 +65,7 @@ export class ThreadLoader {
         ordinal = asCount(record.ordinal) ?? ordinal + 1;
         if (ordinal >= start && ordinal < end) reader.add(record, line);
       };
-      await forEachFileRecord(this.host, file, visit, context.notes);
+      await forEachFileRecord(this.host, file, visit, context.notes, reader.skips);
     }
     const transcript = reader.finish();
     if (path !== this.path) transcript.meta = defined({ ...transcript.meta, title: asText(header.agent_path) });

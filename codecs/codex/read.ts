@@ -6,7 +6,7 @@ import { asCount, asObject, asString, asText, isObject } from '../kit/json';
 import { asTime } from '../kit/time';
 import { transcriptOf } from '../kit/transcript';
 import { ItemReader } from './items';
-import { headerOf, historyBase, isBareHeader } from './records';
+import { headerOf, historyBase, isBareHeader, isBulkyScreenCopy } from './records';
 import { isEncrypted, reconcile, replacementOf, rollbackPoint } from './rewrites';
 
 const BOOKKEEPING = new Set(['world_state', 'inter_agent_communication_metadata']);
@@ -42,6 +42,13 @@ export class RolloutReader implements Fold {
   constructor(private readonly context: ReadContext) {
     this.items = new ItemReader(context.notes, context.now);
   }
+
+  /** Such copies are half of a rollout, and say nothing new unless a script made them. */
+  readonly skips = (line: string): boolean => {
+    const isSkipped = !this.items.isInScript && isBulkyScreenCopy(line);
+    if (isSkipped) this.context.notes.add('bookkeeping');
+    return isSkipped;
+  };
 
   add(record: JsonObject, line: number): void {
     const { items, context } = this;
@@ -91,6 +98,7 @@ export class RolloutReader implements Fold {
       const thread = item.kind === 'started' && asString(item.agent_thread_id);
       if (thread) this.subagentCalls.set(thread, asString(item.id) ?? '');
       else this.items.addDisplayItem(item, line);
+      this.context.notes.add('bookkeeping');
     } else if (type === 'mcp_tool_call_end') {
       const { Ok: success, Err: failure } = asObject(event.result);
       if (failure || asObject(success).isError)

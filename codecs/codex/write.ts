@@ -1,8 +1,8 @@
 import type { Transcript } from '../../schemas';
 import type { WriteContext } from '../codec';
 import { dataUrl, isImage, isRequest, isText } from '../kit/blocks';
-import { jsonLine } from '../kit/jsonl';
-import { type Step, toSteps } from '../kit/steps';
+import { jsonLine, linesAround } from '../kit/jsonl';
+import { type Step, toSteps, withOutputSlot } from '../kit/steps';
 import { millisecondTime } from '../kit/time';
 import { inputPart, spellExchange } from './calls';
 
@@ -20,9 +20,9 @@ class RolloutWriter {
     this.time = millisecondTime(meta.timestamp);
   }
 
-  header(provider: string): string {
+  header(provider: string): object {
     const { id, cwd = '', git_branch } = this.meta;
-    return this.line('session_meta', {
+    return this.record('session_meta', {
       id,
       timestamp: this.time,
       cwd,
@@ -39,58 +39,64 @@ class RolloutWriter {
     const startsTurn = this.turns === 0 || isRequest(step);
     if (startsTurn) yield* this.endTurn();
     this.time = millisecondTime(step.timestamp);
-    if (startsTurn) yield this.line('event_msg', { type: 'task_started', turn_id: `turn-${++this.turns}` });
+    if (startsTurn) yield jsonLine(this.record('event_msg', { type: 'task_started', turn_id: `turn-${++this.turns}` }));
     yield* step.role === 'user' ? this.user(step) : this.assistant(step);
   }
 
   /** Without this, the screen shows the turn as interrupted. */
   *endTurn(): Generator<string> {
     if (this.turns > 0)
-      yield this.line('event_msg', { type: 'task_complete', turn_id: `turn-${this.turns}`, last_agent_message: null });
+      yield jsonLine(
+        this.record('event_msg', { type: 'task_complete', turn_id: `turn-${this.turns}`, last_agent_message: null }),
+      );
   }
 
   private *user({ content }: Step): Generator<string> {
     const parts = content.filter((block) => isText(block) || isImage(block));
-    yield this.item({ type: 'message', role: 'user', content: parts.map(inputPart) });
+    yield jsonLine(this.item({ type: 'message', role: 'user', content: parts.map(inputPart) }));
     const shown = parts.map((part) =>
       isText(part) ? { type: 'text', text: part.text } : { type: 'image', image_url: dataUrl(part) },
     );
-    yield this.display({ type: 'UserMessage', id: this.displayId(), content: shown });
+    yield jsonLine(this.display({ type: 'UserMessage', id: this.displayId(), content: shown }));
   }
 
   private *assistant({ content, exchanges, answeredAt }: Step): Generator<string> {
     for (const block of content) {
       if (block.type === 'thinking') {
-        yield this.display({ type: 'Reasoning', id: this.displayId(), summary_text: [block.text] });
-        yield this.item({ type: 'reasoning', summary: [{ type: 'summary_text', text: block.text }] });
+        yield jsonLine(this.display({ type: 'Reasoning', id: this.displayId(), summary_text: [block.text] }));
+        yield jsonLine(this.item({ type: 'reasoning', summary: [{ type: 'summary_text', text: block.text }] }));
       } else if (block.type === 'text') {
-        yield this.display({
-          type: 'AgentMessage',
-          id: this.displayId(),
-          content: [{ type: 'Text', text: block.text }],
-        });
-        yield this.item({ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: block.text }] });
+        yield jsonLine(
+          this.display({
+            type: 'AgentMessage',
+            id: this.displayId(),
+            content: [{ type: 'Text', text: block.text }],
+          }),
+        );
+        yield jsonLine(
+          this.item({ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: block.text }] }),
+        );
       }
     }
-    const spelled = exchanges.map((exchange) => spellExchange(exchange, this.meta.cwd ?? '/'));
-    for (const { call } of spelled) yield this.item(call);
+    const spelled = exchanges
+      .map(withOutputSlot)
+      .map(([exchange, text]) => [spellExchange(exchange, this.meta.cwd ?? '/'), text] as const);
+    for (const [{ call }] of spelled) yield jsonLine(this.item(call));
     this.time = millisecondTime(answeredAt);
-    for (const { display, output } of spelled) {
-      yield this.display(display);
-      yield this.item(output);
-    }
+    for (const [{ display, output }, text] of spelled)
+      yield* linesAround(text, [this.display(display), this.item(output)]);
   }
 
   private displayId(): string {
     return `item:${this.ordinal}`;
   }
 
-  private item(payload: object): string {
-    return this.line('response_item', payload);
+  private item(payload: object): object {
+    return this.record('response_item', payload);
   }
 
-  private display(item: object): string {
-    return this.line('event_msg', {
+  private display(item: object): object {
+    return this.record('event_msg', {
       type: 'item_completed',
       thread_id: this.meta.id,
       turn_id: `turn-${this.turns}`,
@@ -98,8 +104,8 @@ class RolloutWriter {
     });
   }
 
-  private line(type: string, payload: object): string {
-    return jsonLine({ timestamp: this.time, ordinal: this.ordinal++, type, payload });
+  private record(type: string, payload: object): object {
+    return { timestamp: this.time, ordinal: this.ordinal++, type, payload };
   }
 }
 
@@ -108,7 +114,7 @@ export function* writeRollout(
   { provider = 'openai' }: WriteContext,
 ): Generator<string> {
   const writer = new RolloutWriter(meta);
-  yield writer.header(provider);
+  yield jsonLine(writer.header(provider));
   for (const step of toSteps(messages)) yield* writer.step(step);
   yield* writer.endTurn();
 }

@@ -1,6 +1,6 @@
 import { Decompress } from 'fzstd';
 import type { Json, JsonObject, Transcript } from '../../schemas';
-import type { Codec, ReadContext } from '../codec';
+import type { Codec, Fold, ReadContext } from '../codec';
 import type { Entry, Host } from '../store';
 import { TxcriptError } from './errors';
 import { parseJson } from './json';
@@ -90,7 +90,8 @@ export const forEachFileRecord = (
   path: string,
   visit: (record: JsonObject, line: number) => void,
   notes: Notes,
-) => forEachLine(host, path, lineReader(visit, notes));
+  skips?: Fold['skips'],
+) => forEachLine(host, path, lineReader(visit, notes, skips));
 
 export async function readText(host: Host, path: string): Promise<string> {
   const text = textGatherer('a document that has to be read whole');
@@ -115,7 +116,7 @@ export async function readSessionFile(
 ): Promise<Transcript> {
   const fold = codec.fold?.(context);
   if (!fold) return codec.read(new Source(await readText(host, path)), context);
-  await forEachFileRecord(host, path, (record, line) => fold.add(record, line), context.notes);
+  await forEachFileRecord(host, path, (record, line) => fold.add(record, line), context.notes, fold.skips);
   return fold.finish();
 }
 

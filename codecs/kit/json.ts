@@ -60,10 +60,14 @@ export function mapStrings<Value>(value: Value, change: (text: string) => string
   if (typeof value === 'string') return change(value) as Value;
   if (Array.isArray(value)) return mapChanged(value, (item) => mapStrings(item, change)) as Value;
   if (!isObject(value) || (value.type === 'base64' && typeof value.data === 'string')) return value;
-  const entries = Object.entries(value);
-  const changed = mapChanged<[string, unknown]>(entries, (entry) => {
-    const [key, inner] = [change(entry[0]), mapStrings(entry[1], change)];
-    return key === entry[0] && inner === entry[1] ? entry : [key, inner];
-  });
-  return changed === entries ? value : (Object.fromEntries(changed) as Value);
+  let changed: Map<string, [string, unknown]> | undefined;
+  for (const key in value) {
+    const [newKey, inner] = [change(key), mapStrings(value[key], change)];
+    if (newKey === key && inner === value[key]) continue;
+    changed ??= new Map();
+    changed.set(key, [newKey, inner]);
+  }
+  return changed
+    ? (Object.fromEntries(Object.entries(value).map((entry) => changed.get(entry[0]) ?? entry)) as Value)
+    : value;
 }

@@ -8,10 +8,11 @@ import { isBlank } from './text';
 type Visit = (record: JsonObject, line: number) => void;
 
 /** Takes lines one by one and hands on their records. A damaged line costs only what is damaged, and is noted. */
-export function lineReader(visit: Visit, notes: Notes): (text: string) => void {
+export function lineReader(visit: Visit, notes: Notes, skips?: Fold['skips']): (text: string) => void {
   let line = 0;
   return (text) => {
     line++;
+    if (skips?.(text)) return;
     const record = text === '' ? undefined : parseJson(text);
     if (isObject(record)) return visit(record, line);
     if (isBlank(text)) return;
@@ -30,8 +31,8 @@ export function* splitLines(text: string): Generator<string> {
   }
 }
 
-export function forEachRecord(text: string, visit: Visit, notes: Notes): void {
-  const read = lineReader(visit, notes);
+export function forEachRecord(text: string, visit: Visit, notes: Notes, skips?: Fold['skips']): void {
+  const read = lineReader(visit, notes, skips);
   for (const line of splitLines(text)) read(line);
 }
 
@@ -43,7 +44,7 @@ export function parseRecords(text: string, notes = new Notes()): JsonObject[] {
 }
 
 export function foldText(text: string, fold: Fold, notes: Notes): Transcript {
-  forEachRecord(text, (record, line) => fold.add(record, line), notes);
+  forEachRecord(text, (record, line) => fold.add(record, line), notes, fold.skips);
   return fold.finish();
 }
 
@@ -58,3 +59,19 @@ export const lineSafeJson = (value: unknown) =>
   JSON.stringify(value).replace(/[\u2028\u2029]/g, (character) => `\\u${character.charCodeAt(0).toString(16)}`);
 
 export const jsonLine = (record: object) => `${lineSafeJson(record)}\n`;
+
+/** Stands for an output in the records of `linesAround`. No text that a writer is given holds a NUL. */
+export const OUTPUT_SLOT = '\0\0';
+const SPELLED_SLOT = JSON.stringify(OUTPUT_SLOT).slice(1, -1);
+
+/**
+ * The lines of records that hold `OUTPUT_SLOT` in place of a tool's output. Agents keep each output twice, for the
+ * model and for the screen, and outputs are most of a session, so it is serialized once.
+ */
+export function* linesAround(output: string, records: readonly object[]): Generator<string> {
+  const spelled = lineSafeJson(output).slice(1, -1);
+  for (const [index, piece] of records.map(jsonLine).join('').split(SPELLED_SLOT).entries()) {
+    if (index > 0) yield spelled;
+    yield piece;
+  }
+}

@@ -1,30 +1,41 @@
-/** Tokens whose prefix says what they are. Each is matched only as a whole word. */
-const TOKENS = [
-  /sk-(?:ant|proj|svcacct|admin|or-v1)-[\w-]{20,}/, // Anthropic, OpenAI, OpenRouter
-  /sk-[A-Za-z0-9]{32,}/,
-  /[sr]k_(?:live|test)_[A-Za-z0-9]{16,}/, // Stripe
-  /whsec_[A-Za-z0-9]{24,}/,
-  /gh[pousr]_[A-Za-z0-9]{30,}/,
-  /github_pat_\w{22,}/,
-  /glpat-[\w-]{20,}/,
-  /xox[abeprs]-\d[A-Za-z0-9-]{9,}/, // Slack
-  /xapp-\d-[A-Za-z0-9-]{20,}/,
-  /A[KS]IA[A-Z0-9]{16}\b/, // AWS
-  /AIza[\w-]{35}/, // Google
-  /GOCSPX-[\w-]{24,}/,
-  /ya29\.[\w-]{30,}/,
-  /npm_[A-Za-z0-9]{36}\b/,
-  /pypi-AgE[\w-]{40,}/,
-  /hf_[A-Za-z0-9]{34,}/,
-  /xai-[A-Za-z0-9]{40,}/,
-  /gsk_[A-Za-z0-9]{40,}/,
-  /dop_v1_[a-f0-9]{64}/,
-  /SG\.[\w-]{20,30}\.[\w-]{40,}/,
-  /eyJ[\w-]{8,2000}\.eyJ[\w-]{8,16000}\.[\w-]{20,}/, // a signed JSON web token
+type Token = [prefix: RegExp, rest: RegExp];
+
+/** Tokens whose prefix says what they are, and ends in a dash or an underscore. */
+const SEPARATED: Token[] = [
+  [/sk-/, /(?:ant|proj|svcacct|admin|or-v1)-[\w-]{20,}|[A-Za-z0-9]{32,}/], // Anthropic, OpenAI, OpenRouter
+  [/[sr]k_(?:live|test)_/, /[A-Za-z0-9]{16,}/], // Stripe
+  [/whsec_/, /[A-Za-z0-9]{24,}/],
+  [/gh[pousr]_/, /[A-Za-z0-9]{30,}/],
+  [/github_pat_/, /\w{22,}/],
+  [/glpat-/, /[\w-]{20,}/],
+  [/xox[abeprs]-/, /\d[A-Za-z0-9-]{9,}/], // Slack
+  [/xapp-/, /\d-[A-Za-z0-9-]{20,}/],
+  [/GOCSPX-/, /[\w-]{24,}/], // Google
+  [/npm_/, /[A-Za-z0-9]{36}\b/],
+  [/pypi-/, /AgE[\w-]{40,}/],
+  [/hf_/, /[A-Za-z0-9]{34,}/],
+  [/xai-|gsk_/, /[A-Za-z0-9]{40,}/],
+  [/dop_v1_/, /[a-f0-9]{64}/],
 ];
 
-// In JSON that was printed as text, a token can follow the `n` of `\n`.
-const TOKEN = new RegExp(`(?:${TOKENS.map(({ source }) => source).join('|')})`, 'g');
+const OTHERS: Token[] = [
+  [/A[KS]IA/, /[A-Z0-9]{16}\b/], // AWS
+  [/AIza/, /[\w-]{35}/], // Google
+  [/ya29\./, /[\w-]{30,}/],
+  [/SG\./, /[\w-]{20,30}\.[\w-]{40,}/], // SendGrid
+  [/eyJ/, /[\w-]{8,2000}\.eyJ[\w-]{8,16000}\.[\w-]{20,}/], // a signed JSON web token
+];
+
+const prefixesOf = (tokens: Token[]) => tokens.map(([prefix]) => prefix.source).join('|');
+
+const TOKEN = new RegExp(
+  [...SEPARATED, ...OTHERS].map(([prefix, rest]) => `(?:${prefix.source})(?:${rest.source})`).join('|'),
+  'g',
+);
+/** Nearly all text has no prefix at all, which these find out three times as fast as `TOKEN` would. */
+const PREFIXES = [new RegExp(`[-_](?<=${prefixesOf(SEPARATED)})`), new RegExp(prefixesOf(OTHERS))];
+
+/** A token is a whole word. In JSON that was printed as text, though, it can follow the `n` of `\n`. */
 const WORD_BEFORE = /(?<!\\)[A-Za-z0-9]$|\\[^nrt]$/;
 
 /** The body stops at the next five dashes, so that text full of headers is still scanned once. */
@@ -43,6 +54,11 @@ const PORT = /^\d{2,5}[,;)\]|\\]/;
 const AWS_SECRET =
   /((?:aws_secret_access_key|AWS_SECRET_ACCESS_KEY|SecretAccessKey)\\?["']?\s{0,4}[=:]\s{0,4}\\?["']?)[A-Za-z0-9/+]{40}(?![A-Za-z0-9/+])/g;
 
+/** The end of a colour code, such as `grep --color` puts before a match, is no word either. */
+const COLOUR_BEFORE = /\[[\d;]*[mK]$/;
+
+const followsWord = (before: string) => WORD_BEFORE.test(before) && !COLOUR_BEFORE.test(before);
+
 const mask = (kind: string) => `[REDACTED:${kind}]`;
 
 /** Masks the credentials that cannot be mistaken for anything else, and calls `onSecret` for each. */
@@ -52,9 +68,12 @@ export function maskSecrets(text: string, onSecret: () => void = () => {}): stri
     onSecret();
     return replacement;
   };
-  let masked = text.replace(TOKEN, (token, at: number) =>
-    WORD_BEFORE.test(text.slice(Math.max(0, at - 2), at)) ? token : found(mask('token')),
-  );
+  const mayHoldToken = PREFIXES.some((prefix) => prefix.test(text));
+  let masked = !mayHoldToken
+    ? text
+    : text.replace(TOKEN, (token, at: number) =>
+        followsWord(text.slice(Math.max(0, at - 24), at)) ? token : found(mask('token')),
+      );
   if (masked.includes('PRIVATE KEY')) {
     masked = masked.replace(PRIVATE_KEY, (whole, body: string, end: string | undefined) => {
       if (body.search(KEY_MATERIAL) < 0) return whole;

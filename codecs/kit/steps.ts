@@ -1,5 +1,6 @@
 import type { Block, Message, ToolResultBlock, ToolUseBlock } from '../../schemas';
 import { TxcriptError } from './errors';
+import { OUTPUT_SLOT } from './jsonl';
 
 /** A call with its result. */
 export interface Exchange {
@@ -17,13 +18,19 @@ export interface Step extends Message {
   answeredAt: string;
 }
 
-export const userStep = (content: Block[], timestamp: string): Step => ({
-  role: 'user',
-  content,
-  timestamp,
-  exchanges: [],
-  answeredAt: timestamp,
-});
+/** Every step has every key, in one order: copies of objects with many shapes cost more than all the passes' work. */
+export function stepOf(
+  message: Message,
+  content: Block[],
+  exchanges: Exchange[] = [],
+  answeredAt = message.timestamp,
+): Step {
+  const { role, timestamp, model, stop_reason, usage, summary, archived, line } = message;
+  return { role, content, timestamp, model, stop_reason, usage, summary, archived, line, exchanges, answeredAt };
+}
+
+export const userStep = (content: Block[], timestamp: string): Step =>
+  stepOf({ role: 'user', content, timestamp }, content);
 
 /** The steps of a history that `pair` has put in order: every call's result is in the very next message. */
 export function toSteps(messages: readonly Message[]): Step[] {
@@ -41,17 +48,26 @@ export function toSteps(messages: readonly Message[]): Step[] {
       );
     });
     const content = calls.length > 0 ? message.content.filter((block) => block.type !== 'tool_use') : message.content;
-    steps.push({ ...message, content, exchanges, answeredAt: (answers ?? message).timestamp });
+    steps.push(stepOf(message, content, exchanges, (answers ?? message).timestamp));
   }
   return steps;
 }
 
+/** The exchange with `OUTPUT_SLOT` in place of an output that is all text, and that output. See `linesAround`. */
+export function withOutputSlot({ call, result }: Exchange): [Exchange, output: string] {
+  const { content } = result;
+  return typeof content === 'string'
+    ? [{ call, result: { ...result, content: OUTPUT_SLOT } }, content]
+    : [{ call, result }, ''];
+}
+
 export function fromSteps(steps: readonly Step[]): Message[] {
   const messages: Message[] = [];
-  for (const { exchanges, answeredAt, ...message } of steps) {
-    messages.push(message);
+  for (const step of steps) {
+    const { role, timestamp, model, stop_reason, usage, summary, archived, line, exchanges, answeredAt } = step;
+    const content = step.content.concat(exchanges.map(({ call }) => call));
+    messages.push({ role, content, timestamp, model, stop_reason, usage, summary, archived, line });
     if (exchanges.length === 0) continue;
-    message.content = [...message.content, ...exchanges.map(({ call }) => call)];
     messages.push({ role: 'user', content: exchanges.map(({ result }) => result), timestamp: answeredAt });
   }
   return messages;

@@ -11,7 +11,7 @@ import {
 } from '../../codecs/kit/blocks';
 import { understand } from '../../codecs/kit/calls';
 import { Notes } from '../../codecs/kit/notes';
-import { type Exchange, fromSteps, type Step, toSteps, userStep } from '../../codecs/kit/steps';
+import { type Exchange, fromSteps, type Step, stepOf, toSteps, userStep } from '../../codecs/kit/steps';
 import { isBlank } from '../../codecs/kit/text';
 import type { ArtifactBlock, Block, ImageBlock, ThinkingBlock, ToolResultBlock, Transcript } from '../../schemas';
 import { countContent } from './count';
@@ -84,7 +84,8 @@ function adaptResult({ call, result }: Exchange, displaced: ImageBlock[], adapti
   if (facts.longestResult && full.length > facts.longestResult) notes.add('target_shortens');
   const content = kept.length === 0 ? full : contentOf([...(isBlank(full) ? [] : [textBlock(full)]), ...kept]);
   const exit_code = spellsCode && (result.exit_code || !is_error) ? result.exit_code : undefined;
-  return { call, result: { ...result, content, is_error: is_error || undefined, exit_code } };
+  const { type, tool_use_id, status, line } = result;
+  return { call, result: { type, tool_use_id, content, is_error: is_error || undefined, status, exit_code, line } };
 }
 
 function adaptStep(step: Step, adapting: Adapting): Step[] {
@@ -108,7 +109,7 @@ function adaptStep(step: Step, adapting: Adapting): Step[] {
     .flatMap((exchange) => lowerExchange(exchange, adapting))
     .map((exchange) => adaptResult(exchange, displaced, adapting));
   notes.add('image_moved', displaced.length);
-  const adapted = { ...step, content, exchanges };
+  const adapted = stepOf(step, content, exchanges, step.answeredAt);
   if (displaced.length === 0) return [adapted];
   return [adapted, userStep([injectedBlock('[Images from the step before]'), ...displaced], step.answeredAt)];
 }

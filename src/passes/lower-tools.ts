@@ -88,7 +88,8 @@ export function lowerExchange({ call, result }: Exchange, { facts, cwd, notes, i
 
   const needsRemark = replacesAll(understood) && !has('replace_all');
   const whole = needsRemark ? withResultText(result, `${resultText(result)}\n${EVERY_OCCURRENCE}`) : result;
-  return (lowered ?? [call.tool]).map((tool, index, all) => {
+  if (!lowered) return [{ call, result: whole }];
+  return lowered.map((tool, index, all) => {
     if (index === all.length - 1) return { call: { ...call, tool }, result: whole };
     const id = `${call.id}_${index + 1}`;
     return { call: { ...call, id, tool }, result: { ...result, tool_use_id: id, content: PART_OF_ONE } };

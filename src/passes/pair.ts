@@ -1,7 +1,7 @@
 import { injectedBlock, resultBlock, resultImages, resultText, textBlock } from '../../codecs/kit/blocks';
 import { Notes } from '../../codecs/kit/notes';
 import { matchCalls, type Pairing } from '../../codecs/kit/pairing';
-import { fromSteps, type Step } from '../../codecs/kit/steps';
+import { fromSteps, type Step, stepOf } from '../../codecs/kit/steps';
 import { untypeCall } from '../../codecs/kit/tools';
 import type { Block, Message, ToolResultBlock, ToolUseBlock, Transcript } from '../../schemas';
 
@@ -49,7 +49,7 @@ class Pairer {
   }
 
   private startStep(message: Message): Step {
-    const step = { ...message, content: [], exchanges: [], answeredAt: message.timestamp };
+    const step = stepOf(message, []);
     this.steps.push(step);
     this.asking = undefined;
     if (this.awaited.size > 0) this.awaited = new Set();
