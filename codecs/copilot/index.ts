@@ -1,0 +1,28 @@
+import type { Codec } from '../codec';
+import { logOrDocument } from '../kit/documents';
+import { UUID_V4_IDS } from '../kit/ids';
+import { isEarlyDocument } from './early';
+import { CopilotReader, isTellingEvent } from './read';
+import { writeCopilot } from './write';
+
+/** GitHub Copilot CLI: the `events.jsonl` of one session, or the `.json` document of versions before 0.0.342. */
+export const copilot: Codec = {
+  id: 'copilot',
+  name: 'GitHub Copilot CLI',
+  aliases: ['copilot-cli', 'copilot_cli', 'copilotcli', 'github-copilot', 'github_copilot', 'github-copilot-cli'],
+  detect: ({ records }) => records.some((record) => isTellingEvent(record) || isEarlyDocument(record)),
+  ...logOrDocument((context) => new CopilotReader(context)),
+  write: writeCopilot,
+  target: {
+    sessionIds: UUID_V4_IDS,
+    callIdLength: 40,
+    reasoning: 'text',
+    tools: ['Read', 'Glob', 'Grep', 'WebFetch', 'Task'],
+    errorFlag: false,
+    exitCodes: false,
+    // It stores an image in a result, but does not send it.
+    images: 'prompts',
+    // It leaves out the oldest steps of what does not fit, and many of its models take 128,000.
+    tokenBudget: 100_000,
+  },
+};

@@ -1,0 +1,90 @@
+import type { JsonObject, Meta, Subagent, Transcript } from '../../schemas';
+import type { Fold, ReadContext } from '../codec';
+import { asObject, asString, asText, defined, isObject } from '../kit/json';
+import { asTime } from '../kit/time';
+import { lastModel, transcriptOf } from '../kit/transcript';
+import { earlyEvents, isEarlyDocument } from './early';
+import { Thread } from './thread';
+
+const TELLING: readonly unknown[] = ['session.start', 'user.message', 'assistant.message', 'tool.execution_complete'];
+
+/** The families of events that the agent logs. An event of one that we do not read is never conversation. */
+const KNOWN_FAMILIES = new Set(
+  `abort agent assistant auto_mode_switch capabilities command commands elicitation exit_plan_mode external_tool hook
+  human_response mcp mcp_app model pending_messages permission sampling sandbox session session_limits_exhausted skill
+  subagent system tool tool_search ui user user_input workflow`.split(/\s+/),
+);
+
+/** Whether a record shows that its log is Copilot's. */
+export const isTellingEvent = ({ type, data }: JsonObject) => TELLING.includes(type) && isObject(data);
+
+/** Reads Copilot's events in file order. Those of subagents stand among them. */
+export class CopilotReader implements Fold {
+  private readonly main: Thread;
+  /** By the call that started each. */
+  private readonly children = new Map<string, Thread>();
+  private readonly agentCalls = new Map<string, string>();
+  private readonly assets = new Map<unknown, JsonObject>();
+  private start: Partial<Meta> | undefined;
+  private model: string | undefined;
+  private time: string;
+
+  constructor(private readonly context: ReadContext) {
+    this.main = new Thread(context);
+    this.time = context.now;
+  }
+
+  add(record: JsonObject, line: number): void {
+    if (!isEarlyDocument(record)) return void this.addEvent(record, line);
+    for (const event of earlyEvents(record)) this.addEvent(event, undefined);
+  }
+
+  finish(): Transcript {
+    const { messages } = this.main;
+    const { liveOnly, notes, now } = this.context;
+    const model = lastModel(messages) ?? this.model;
+    const meta = { id: '', timestamp: messages[0]?.timestamp ?? now, ...this.start, model };
+    if (liveOnly) notes.add('subagents_left', this.children.size);
+    const subagents = [...(liveOnly ? [] : this.children)].map(([id, thread]): Subagent => {
+      const own = thread.messages;
+      const about = { id, timestamp: own[0]?.timestamp ?? meta.timestamp, cwd: meta.cwd, model: lastModel(own) };
+      return { call_id: id, transcript: transcriptOf(about, own) };
+    });
+    return transcriptOf(meta, messages, { subagents });
+  }
+
+  private addEvent(event: JsonObject, line: number | undefined): void {
+    const { notes, liveOnly } = this.context;
+    const [type, data] = [asString(event.type) ?? '', asObject(event.data)];
+    this.time = asTime(event.timestamp) ?? this.time;
+    if (type === 'session.binary_asset') return void this.assets.set(data.assetId, data);
+    const thread = this.threadOf(type, data, asText(event.agentId));
+    if (thread !== this.main && liveOnly) return;
+    if (thread.add(type, data, { notes, line, assets: this.assets, timestamp: this.time })) return;
+    if (thread === this.main) this.model = asText(data.newModel ?? data.selectedModel) ?? this.model;
+    if (type === 'session.start') this.start ??= this.readStart(data);
+    else if (type === 'system.message') notes.add('harness_context');
+    else if (KNOWN_FAMILIES.has(type.split('.', 1)[0] ?? '')) notes.add('bookkeeping');
+    else notes.at('unknown_record', line);
+  }
+
+  private threadOf(type: string, data: JsonObject, agentId: string | undefined): Thread {
+    if (type === 'subagent.started' && agentId) this.agentCalls.set(agentId, asString(data.toolCallId) ?? agentId);
+    const key = agentId ? (this.agentCalls.get(agentId) ?? agentId) : asText(data.parentToolCallId);
+    if (key === undefined) return this.main;
+    const thread = this.children.get(key) ?? new Thread(this.context);
+    this.children.set(key, thread);
+    return thread;
+  }
+
+  private readStart({ sessionId, startTime, copilotVersion, context }: JsonObject): Partial<Meta> {
+    const { cwd, branch } = asObject(context);
+    return defined({
+      id: asString(sessionId),
+      timestamp: asTime(startTime) ?? this.time,
+      cwd: asText(cwd),
+      git_branch: asText(branch),
+      cli_version: asText(copilotVersion),
+    });
+  }
+}

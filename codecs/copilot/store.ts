@@ -1,0 +1,75 @@
+import { basename, dirname, join } from 'pathe';
+import { describeEach, headRecords } from '../kit/listing';
+import { describeLogOrDocument, foldFile } from '../kit/logs';
+import { oneLine } from '../kit/text';
+import type { Entry, Host, SessionInfo, Store } from '../store';
+import { copilot } from './index';
+import { CopilotReader, isTellingEvent } from './read';
+import { EVENTS_FILE, readWorkspace, WORKSPACE_FILE, workspaceBeside, workspaceText } from './workspace';
+import { WINDOWS_DIALECT } from './write';
+
+const SESSIONS = 'session-state';
+const EARLY_SESSIONS = 'history-session-state';
+
+const root = (host: Host) => host.env('COPILOT_HOME') ?? join(host.home, '.copilot');
+
+/** Versions around 0.0.369 kept their sessions under this variable. */
+function roots(host: Host): string[] {
+  const state = host.env('XDG_STATE_HOME');
+  return [...new Set([root(host), ...(state && !host.env('COPILOT_HOME') ? [join(state, '.copilot')] : [])])];
+}
+
+async function describe(host: Host, path: string): Promise<SessionInfo | undefined> {
+  const session = await describeLogOrDocument(host, path, copilot);
+  if (!session) return undefined;
+  const { title, cwd } = (await readWorkspace(host, path)) ?? {};
+  return { ...session, ...(title && { title: oneLine(title, 200) }), ...(cwd && { cwd }) };
+}
+
+/** A folder's name is its session's id. The agent no longer resumes the single files of earlier versions. */
+async function describeEntry(host: Host, { name, path, isFolder }: Entry): Promise<SessionInfo | undefined> {
+  if (!isFolder && !/\.jsonl?$/.test(name)) return undefined;
+  const session = await describe(host, isFolder ? join(path, EVENTS_FILE) : path);
+  if (isFolder) return session && { ...session, id: name };
+  return session && { ...session, id: session.id || name.replace(/\.jsonl?$/, ''), dormant: true };
+}
+
+export const copilotStore: Store = {
+  codec: copilot,
+  root,
+  async list(host, warn) {
+    const folders = roots(host).flatMap((folder) => [join(folder, SESSIONS), join(folder, EARLY_SESSIONS)]);
+    const entries = (await Promise.all(folders.map((folder) => host.list(folder)))).flat();
+    const sessions = await describeEach(entries, warn, (entry) => describeEntry(host, entry));
+    // An upgrade leaves a session's earlier file behind.
+    const current = new Set(sessions.flatMap(({ id, dormant }) => (dormant ? [] : id)));
+    return sessions.filter(({ id, dormant }) => !dormant || !current.has(id));
+  },
+  async open(host, { path, isFolder }) {
+    const log = join(path, EVENTS_FILE);
+    if (!isFolder || (await host.stat(log))?.isFolder !== false) return undefined;
+    if (!(await headRecords(host, log, 4096)).records.some(isTellingEvent)) return undefined;
+    const session = await describe(host, log);
+    return session ? [basename(dirname(path)) === SESSIONS ? { ...session, id: basename(path) } : session] : [];
+  },
+  async load(host, { path }, context) {
+    const transcript = await foldFile(host, path, new CopilotReader(context), context.notes);
+    const workspace = await readWorkspace(host, path);
+    if (!workspace) context.notes.add('side_file');
+    return { ...transcript, meta: { ...transcript.meta, ...workspace } };
+  },
+  async files(host, { path }) {
+    const workspace = workspaceBeside(path);
+    return workspace && (await host.stat(workspace)) ? [path, workspace] : [path];
+  },
+  probe: async ({ platform }) => ({ dialect: platform === 'win32' ? WINDOWS_DIALECT : undefined }),
+  async save(host, { transcript: { meta }, text, now, root: out }) {
+    const folder = join(out ?? root(host), SESSIONS, meta.id);
+    const files = [
+      { name: WORKSPACE_FILE, content: [workspaceText(meta, now)] },
+      { name: EVENTS_FILE, content: text },
+    ];
+    return { path: join(folder, EVENTS_FILE), steps: [{ kind: 'folder', path: folder, files }] };
+  },
+  launch: () => ['copilot', '--resume={id}'],
+};

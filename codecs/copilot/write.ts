@@ -1,0 +1,67 @@
+import type { Block, ToolResultBlock, Transcript } from '../../schemas';
+import type { WriteContext } from '../codec';
+import { isImage, resultText, textOf } from '../kit/blocks';
+import { uuidSequence } from '../kit/ids';
+import { jsonLine } from '../kit/jsonl';
+import { toSteps } from '../kit/steps';
+import { millisecondTime, risingClock } from '../kit/time';
+import { nativeCall } from './tools';
+
+/** The version whose events these are modelled on. */
+const VERSION = '1.0.102';
+/** On Windows the agent offers this shell in place of `bash`. */
+export const WINDOWS_DIALECT = 'powershell';
+
+function prompt(content: readonly Block[]): object {
+  const attachments = content
+    .filter(isImage)
+    .map(({ source }) => ({ type: 'blob', mimeType: source.media_type, data: source.data }));
+  return { content: textOf(content, '\n\n'), ...(attachments.length > 0 && { attachments }) };
+}
+
+/** Of a failed call, the model gets only `error.message`. */
+const outcome = (result: ToolResultBlock) =>
+  result.is_error
+    ? { success: false, error: { message: resultText(result), code: 'failure' } }
+    : { success: true, result: { content: resultText(result) } };
+
+export function* writeCopilot({ meta, messages }: Transcript, { dialect }: WriteContext): Generator<string> {
+  const nextId = uuidSequence(meta.id);
+  const clock = risingClock();
+  const shellTool = dialect === WINDOWS_DIALECT ? dialect : 'bash';
+  let id: string | null = null;
+  function event(type: string, time: string, data: object): string {
+    const parentId = id;
+    id = nextId();
+    return jsonLine({ type, data, id, timestamp: new Date(clock(time)).toISOString(), parentId });
+  }
+
+  // No `selectedModel`: the agent would use it over the user's own.
+  yield event('session.start', messages[0]?.timestamp ?? meta.timestamp, {
+    sessionId: meta.id,
+    version: 1,
+    producer: 'txcript',
+    copilotVersion: VERSION,
+    startTime: millisecondTime(meta.timestamp),
+    context: meta.cwd ? { cwd: meta.cwd, branch: meta.git_branch } : undefined,
+  });
+  for (const { role, content, exchanges, timestamp, answeredAt } of toSteps(messages)) {
+    if (role === 'user') {
+      yield event('user.message', timestamp, prompt(content));
+      continue;
+    }
+    const toolRequests = exchanges.map(({ call }) => {
+      const { name, input } = nativeCall(call.tool, shellTool);
+      return { toolCallId: call.id, name, arguments: input, type: 'function' };
+    });
+    yield event('assistant.message', timestamp, {
+      messageId: nextId(),
+      content: textOf(content, '\n\n'),
+      toolRequests,
+    });
+    for (const { toolCallId, name, arguments: input } of toolRequests)
+      yield event('tool.execution_start', timestamp, { toolCallId, toolName: name, arguments: input });
+    for (const { call, result } of exchanges)
+      yield event('tool.execution_complete', answeredAt, { toolCallId: call.id, ...outcome(result) });
+  }
+}

@@ -1,0 +1,31 @@
+import type { Codec } from '../codec';
+import { logOrDocument } from '../kit/documents';
+import { UUID_V1_TO_V5_IDS } from '../kit/ids';
+import { DROPPED_PROMPTS } from './messages';
+import { GeminiReader, isHeader } from './read';
+import { writeGemini } from './write';
+
+/** Gemini CLI: the `.jsonl` file of one session, or the `.json` document of versions before 0.39. */
+export const gemini: Codec = {
+  id: 'gemini',
+  name: 'Gemini CLI',
+  aliases: ['gemini-cli', 'gemini_cli', 'geminicli'],
+  detect: ({ records }) =>
+    records.some((record) => isHeader(record) || (record.type === 'gemini' && typeof record.id === 'string')),
+  ...logOrDocument((context) => new GeminiReader(context)),
+  write: writeGemini,
+  target: {
+    // Its clean-up deletes by the first eight characters of an id, which ids of version 7 share.
+    sessionIds: UUID_V1_TO_V5_IDS,
+    callIdLength: 64,
+    reasoning: 'text',
+    tools: ['Read', 'Glob', 'Grep', 'LS', 'workdir', 'replace_all', 'TodoWrite', 'WebFetch', 'WebSearch', 'Task'],
+    errorFlag: true,
+    exitCodes: false,
+    images: 'anywhere',
+    // It compacts at half of a window of a million.
+    tokenBudget: 400_000,
+    droppedPrompts: DROPPED_PROMPTS,
+    needsFinalReply: true,
+  },
+};

@@ -1,0 +1,135 @@
+import type { Block, JsonObject, Message } from '../../schemas';
+import { isText, textBlock, textOf } from '../kit/blocks';
+import {
+  ACKNOWLEDGEMENT,
+  callId,
+  isJust,
+  markAdded,
+  type Place,
+  partList,
+  readCall,
+  readParts,
+  readUsage,
+} from '../kit/gemini/parts';
+import { asObject, asObjects, asString, asText, defined } from '../kit/json';
+import type { Notes } from '../kit/notes';
+import { isWrappedIn } from '../kit/text';
+import { withResultsJoined } from '../kit/turns';
+
+/** A stored message, as it stands after the patches so far. */
+export interface Entry {
+  record: JsonObject;
+  timestamp: string;
+  line?: number;
+  isSummary?: true;
+}
+
+/** On resuming, the agent takes these for its own commands and set-up. */
+export const DROPPED_PROMPTS = /^\s*(?:[/?]|<session_context>|<hook_context>)/;
+export const PREAMBLE = 'session_context';
+
+/** What the agent makes its model say, so that the roles alternate. */
+const FILLERS = [ACKNOWLEDGEMENT, '[The previous response was interrupted before it completed.]'];
+const UNFINISHED: readonly unknown[] = ['error', 'cancelled'];
+
+const isReply = (entry: Entry | undefined) => entry?.record.type === 'gemini';
+const isSpoken = (entry: Entry) => isReply(entry) || entry.record.type === 'user';
+export const textIn = (entry: Entry | undefined) =>
+  partList(entry?.record.content)
+    .map(({ text }) => asString(text) ?? '')
+    .join('');
+
+/** A compaction summary is followed by a reply that no model wrote. */
+export const isSummary = (entry: Entry, next: Entry | undefined) =>
+  entry.record.type === 'user' && next?.record.model === undefined && textIn(next) === ACKNOWLEDGEMENT;
+
+function thoughtBlock({ subject, description }: JsonObject): Block {
+  const text = asString(description) ?? '';
+  return { type: 'thinking', text: asText(subject) ? `**${subject}** ${text}` : text };
+}
+
+/** Resuming copies a reply's thoughts and calls into `content` and keeps the old fields, so each is read from one. */
+function replyOf({ record, timestamp, line }: Entry, place: Place): Message {
+  const said = readParts(partList(record.content), place);
+  const lacks = (type: Block['type']) => !said.some((block) => block.type === type);
+  const thoughts = lacks('thinking') ? asObjects(record.thoughts).map(thoughtBlock) : [];
+  const calls = lacks('tool_use') ? asObjects(record.toolCalls).map((call) => readCall(call, place)) : [];
+  const content = thoughts.concat(said, calls);
+  const isFiller = record.model === undefined && FILLERS.some((filler) => isJust(content, filler));
+  if (isFiller) place.notes.add('harness_context');
+  const { input, cached, output } = asObject(record.tokens);
+  const usage = readUsage(input, cached, output);
+  return defined({
+    role: 'assistant',
+    content: isFiller ? [] : content,
+    timestamp,
+    model: asText(record.model),
+    usage,
+    line,
+  });
+}
+
+/** A prompt that the agent would have dropped was written behind a zero-width space. */
+const unshielded = (block: Block): Block =>
+  isText(block) && block.text.startsWith('\u200b') && DROPPED_PROMPTS.test(block.text.slice(1))
+    ? textBlock(block.text.slice(1))
+    : block;
+
+function promptOf(given: Block[], isAnswered: boolean, notes: Notes): Block[] {
+  const blocks = given.filter((block) => !(isText(block) && isWrappedIn(block.text, PREAMBLE)));
+  // One that got a reply was a real prompt, such as a path, and the reply makes no sense without it.
+  const kept = !isAnswered && blocks.every(isText) && DROPPED_PROMPTS.test(textOf(blocks)) ? [] : blocks;
+  if (kept.length < given.length) notes.add('harness_context');
+  return markAdded(kept, (text) => isWrappedIn(text, 'hook_context')).map(unshielded);
+}
+
+function storedParts({ id, name, result }: JsonObject): JsonObject[] {
+  if (typeof result !== 'string') return partList(result);
+  return result === '' ? [] : [{ functionResponse: { id, name, response: { output: result } } }];
+}
+
+/** A result is stored in its call, in a later user message, or in both, and at times with its siblings' too. */
+function turnMessages(reply: Entry | undefined, following: Entry[], isAnswered: boolean, notes: Notes): Message[] {
+  const calls = asObjects(reply?.record.toolCalls);
+  const unfinished = new Set(calls.filter(({ status }) => UNFINISHED.includes(status)).map(callId));
+  const answered = new Set<string>();
+  const results: Message[] = [];
+  const prompts: Message[] = [];
+  function addResults(blocks: Block[], { timestamp, line }: Entry): void {
+    const content = blocks.flatMap((block) => {
+      if (block.type !== 'tool_result' || answered.has(block.tool_use_id)) return [];
+      if (block.tool_use_id) answered.add(block.tool_use_id);
+      return unfinished.has(block.tool_use_id) && !block.status ? { ...block, is_error: true } : block;
+    });
+    if (content.length > 0) results.push(defined({ role: 'user', content, timestamp, line }));
+  }
+  for (const entry of following) {
+    const { record, timestamp, line } = entry;
+    const blocks = readParts(partList(record.content), { notes, line });
+    addResults(blocks, entry);
+    const said = blocks.filter(({ type }) => type !== 'tool_result');
+    const content = promptOf(said, isAnswered && entry === following.at(-1), notes);
+    prompts.push(defined({ role: 'user', content, timestamp, summary: entry.isSummary, line }));
+  }
+  if (!reply) return results.concat(prompts);
+  const place = { notes, line: reply.line };
+  const hasRecorded = results.length > 0;
+  for (const call of calls) {
+    if (callId(call) ? !answered.has(callId(call)) : !hasRecorded)
+      addResults(readParts(storedParts(call), place), reply);
+  }
+  return [replyOf(reply, place)].concat(results, prompts);
+}
+
+/** What the model gets from a list of stored messages. */
+export function messagesOf(entries: readonly Entry[], notes: Notes): Message[] {
+  const turns: { reply?: Entry; following: Entry[] }[] = [{ following: [] }];
+  const spoken = entries.filter(isSpoken);
+  for (const [index, entry] of spoken.entries()) {
+    if (isReply(entry)) turns.push({ reply: entry, following: [] });
+    else turns.at(-1)?.following.push(isSummary(entry, spoken[index + 1]) ? { ...entry, isSummary: true } : entry);
+  }
+  return withResultsJoined(
+    turns.flatMap(({ reply, following }, index) => turnMessages(reply, following, index < turns.length - 1, notes)),
+  );
+}

@@ -1,0 +1,107 @@
+import { basename, dirname, join } from 'pathe';
+import type { Transcript } from '../../schemas';
+import type { ReadContext } from '../codec';
+import { malformed } from '../kit/errors';
+import { filesUnder, isSafeName } from '../kit/files';
+import { defined } from '../kit/json';
+import { describeEach, headRecords } from '../kit/listing';
+import { describeFolders, describeLogOrDocument, foldFile, withSubagentFiles } from '../kit/logs';
+import { millisecondTime } from '../kit/time';
+import type { Host, SessionInfo, Store, Warn } from '../store';
+import { MARKER, markerOf, markerText, projectSlug, registeredProjects } from './folders';
+import { gemini } from './index';
+import { directoryWithHash } from './project';
+import { GeminiReader } from './read';
+
+const SESSION_FILE = /^session-.*\.jsonl?$/;
+const HASHED_FOLDER = /^[0-9a-f]{64}$/;
+
+function root(host: Host): string {
+  const home = host.env('GEMINI_CLI_HOME') ?? host.home;
+  return host.env('SANDBOX') === 'sandbox-exec' ? join(home, '.cache', '.gemini') : join(home, '.gemini');
+}
+
+/** The directory whose sessions a folder holds. An old folder has only its hash, so known ones are tried. */
+async function directoryOf(host: Host, folder: string): Promise<string | undefined> {
+  const name = basename(folder);
+  const marked = await markerOf(host, folder);
+  if (marked) return marked;
+  const register = await registeredProjects(host, dirname(dirname(folder)));
+  if (!HASHED_FOLDER.test(name)) return register.find(([, slug]) => slug === name)?.[0];
+  return directoryWithHash(name, [host.cwd].concat(register.map(([path]) => path)));
+}
+
+const projectFolderOf = (path: string) => dirname(dirname(path));
+
+async function sessionsIn(host: Host, folder: string, isSuperseded: boolean, warn: Warn): Promise<SessionInfo[]> {
+  const files = (await host.list(join(folder, 'chats'))).filter(
+    ({ name, isFolder }) => !isFolder && SESSION_FILE.test(name),
+  );
+  const cwd = files.length > 0 ? await directoryOf(host, folder) : undefined;
+  return describeEach(files, warn, async ({ path }) => {
+    const isChild = path.endsWith('.jsonl') && (await headRecords(host, path, 1)).records[0]?.kind === 'subagent';
+    const session = isChild ? undefined : await describeLogOrDocument(host, path, gemini);
+    if (session && !session.id) throw malformed(gemini.id, 'it has no header');
+    return session && defined({ ...session, cwd: cwd ?? session.cwd, dormant: isSuperseded || undefined });
+  });
+}
+
+/** Upgrades leave copies of a session behind. Of equally recent ones, the agent goes on with the newest kind. */
+const rank = ({ updated, dormant, path }: SessionInfo) =>
+  Date.parse(updated) * 4 + (dormant ? 0 : 2) + (path.endsWith('.jsonl') ? 1 : 0);
+
+/** The sessions under a root that is laid out as Gemini CLI's, each id once. */
+export async function listGeminiSessions(host: Host, rootFolder: string, warn: Warn): Promise<SessionInfo[]> {
+  const hasRegister = (await host.stat(join(rootFolder, 'projects.json'))) !== undefined;
+  const found = await describeFolders(host, join(rootFolder, 'tmp'), warn, ({ name, path }) =>
+    sessionsIn(host, path, hasRegister && HASHED_FOLDER.test(name), warn),
+  );
+  const oldestFirst = found.sort((a, b) => rank(a) - rank(b));
+  return [...new Map(oldestFirst.map((session) => [session.id, session])).values()];
+}
+
+async function subagentLogs(host: Host, path: string, id: string | undefined): Promise<string[]> {
+  const folder = id && isSafeName(id) ? join(dirname(path), id) : undefined;
+  const files = folder && (await host.stat(folder))?.isFolder ? await filesUnder(host, folder, 0) : [];
+  return files.flatMap((file) => (/\.jsonl?$/.test(file.name) ? file.path : []));
+}
+
+/** Reads a session with its directory and subagents. */
+export async function loadGeminiSession(host: Host, path: string, context: ReadContext): Promise<Transcript> {
+  const reader = new GeminiReader(context);
+  const transcript = await foldFile(host, path, reader, context.notes);
+  const cwd = basename(dirname(path)) === 'chats' ? await directoryOf(host, projectFolderOf(path)) : undefined;
+  if (cwd) transcript.meta.cwd = cwd;
+  const logs = await subagentLogs(host, path, transcript.meta.id);
+  return withSubagentFiles(transcript, logs, context, async (log, own) => {
+    const child = await foldFile(host, log, new GeminiReader(own), own.notes);
+    return defined({ call_id: reader.subagentCalls.get(child.meta.id), transcript: child });
+  });
+}
+
+export const geminiStore: Store = {
+  codec: gemini,
+  root,
+  list: (host, warn) => listGeminiSessions(host, root(host), warn),
+  load: (host, { path }, context) => loadGeminiSession(host, path, context),
+  async files(host, { path }) {
+    const marker = join(projectFolderOf(path), MARKER);
+    const children = await subagentLogs(host, path, (await describeLogOrDocument(host, path, gemini))?.id);
+    return [path].concat((await host.stat(marker)) ? marker : [], children);
+  },
+  async save(host, { transcript: { meta }, text, root: out = root(host) }) {
+    const folder = join(out, 'tmp', await projectSlug(host, out, meta.cwd));
+    const minute = millisecondTime(meta.timestamp).slice(0, 16).replace(':', '-');
+    const path = join(folder, 'chats', `session-${minute}-${meta.id.slice(0, 8)}.jsonl`);
+    // The agent locks its register, and adds a folder to it on finding the marker.
+    const content = [markerText(host, meta.cwd)];
+    return {
+      path,
+      steps: [
+        { kind: 'file', path: join(folder, MARKER), content, keepExisting: true },
+        { kind: 'file', path, content: text },
+      ],
+    };
+  },
+  launch: () => ['gemini', '--resume', '{id}'],
+};

@@ -1,0 +1,67 @@
+import type { Transcript } from '../../schemas';
+import type { WriteContext } from '../codec';
+import { resultText, textOf } from '../kit/blocks';
+import { promptParts, responsePart } from '../kit/gemini/parts';
+import { uuidSequence } from '../kit/ids';
+import { jsonLine } from '../kit/jsonl';
+import type { Exchange, Step } from '../kit/steps';
+import { millisecondTime } from '../kit/time';
+import { stepsWithRepliesJoined } from '../kit/turns';
+import { projectHash } from './project';
+import { nativeCall } from './tools';
+
+/** Past this many bytes of history, the agent cuts the long results of all but its last few steps. */
+const CUTTING = { historyBytes: 256 * 1024, resultBytes: 2048, stepsSpared: 3 };
+
+const byteLength = (text: string) => new TextEncoder().encode(text).length;
+
+function resultsCut(steps: readonly Step[]): number {
+  const size = steps.reduce((sum, { content, exchanges }) => sum + byteLength(JSON.stringify([content, exchanges])), 0);
+  if (size < CUTTING.historyBytes) return 0;
+  return steps
+    .filter(({ exchanges }) => exchanges.length > 0)
+    .slice(0, -CUTTING.stepsSpared)
+    .flatMap(({ exchanges }) => exchanges)
+    .filter(({ result }) => byteLength(resultText(result)) > CUTTING.resultBytes).length;
+}
+
+/** Without `displayName` and what follows it, the screen leaves the call out. */
+function toolCall(exchange: Exchange, timestamp: string): object {
+  const { call, result } = exchange;
+  const { name, input, displayName, description } = nativeCall(call.tool);
+  return {
+    id: call.id,
+    name,
+    args: input,
+    result: [responsePart(exchange, name)],
+    status: result.is_error ? 'error' : 'success',
+    timestamp: millisecondTime(timestamp),
+    displayName,
+    description,
+    resultDisplay: name === 'read_file' && !result.is_error ? '' : resultText(result),
+    renderOutputAsMarkdown: false,
+  };
+}
+
+function spell({ role, content, exchanges, answeredAt }: Step): object {
+  if (role === 'user') return { type: 'user', content: promptParts(content) };
+  const toolCalls = exchanges.map((exchange) => toolCall(exchange, answeredAt));
+  return { type: 'gemini', content: textOf(content, '\n\n'), ...(toolCalls.length > 0 && { toolCalls }) };
+}
+
+export function* writeGemini({ meta, messages }: Transcript, { now, notes }: WriteContext): Generator<string> {
+  const steps = stepsWithRepliesJoined(messages);
+  const nextId = uuidSequence(meta.id);
+  notes.add('target_shortens', resultsCut(steps));
+  yield jsonLine({
+    sessionId: meta.id,
+    projectHash: projectHash(meta.cwd ?? ''),
+    startTime: millisecondTime(meta.timestamp),
+    // The agent deletes a session that this dates over 30 days back.
+    lastUpdated: millisecondTime(now),
+    kind: 'main',
+    summary: meta.title,
+  });
+  for (const step of steps)
+    yield jsonLine({ id: nextId(), timestamp: millisecondTime(step.timestamp), ...spell(step) });
+}

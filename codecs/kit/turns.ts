@@ -1,0 +1,61 @@
+import type { Block, Message } from '../../schemas';
+import { textOf } from './blocks';
+import { type Step, toSteps } from './steps';
+
+const isResult = (block: Block) => block.type === 'tool_result';
+
+/** For logs that record results one by one: those of one reply become one message, in the order of its calls. */
+export function withResultsJoined(messages: readonly Message[]): Message[] {
+  const joined: Message[] = [];
+  let open: Message | undefined;
+  const gathered = new Map<Message, Message | undefined>();
+  for (const message of messages) {
+    if (message.content.length === 0) continue;
+    if (!message.content.every(isResult)) {
+      open = undefined;
+      joined.push(message);
+      continue;
+    }
+    if (!open) {
+      open = { ...message, content: [] };
+      gathered.set(open, joined.at(-1));
+      joined.push(open);
+    }
+    for (const block of message.content) open.content.push(block);
+  }
+  for (const [results, reply] of gathered) {
+    const places = new Map(reply?.content.map((block, index) => [block.type === 'tool_use' && block.id, index]));
+    const place = (block: Block) => places.get(isResult(block) ? block.tool_use_id : '') ?? places.size;
+    results.content.sort((a, b) => place(a) - place(b));
+  }
+  return joined;
+}
+
+/** The steps of a history with neighbouring replies as one, for agents that would run their texts together. */
+export function stepsWithRepliesJoined(messages: readonly Message[]): Step[] {
+  const steps: Step[] = [];
+  for (const step of toSteps(messages)) {
+    const last = steps.at(-1);
+    if (step.role === 'assistant' && last?.role === 'assistant' && last.exchanges.length === 0)
+      steps[steps.length - 1] = { ...step, content: last.content.concat(step.content) };
+    else steps.push(step);
+  }
+  return steps;
+}
+
+/** What stays the same when a compaction copies a message. */
+const likeness = (message: Message | undefined) =>
+  message &&
+  JSON.stringify([
+    textOf(message.content, ''),
+    message.content.flatMap((block) =>
+      block.type === 'tool_use' ? block.id : block.type === 'tool_result' ? block.tool_use_id : [],
+    ),
+  ]);
+
+/** The history before a compaction, less the last turns, which the history after it holds copies of. */
+export function withoutCopies(before: readonly Message[], after: readonly Message[]): Message[] {
+  let copied = 0;
+  while (copied < before.length && likeness(before.at(-1 - copied)) === likeness(after.at(-1 - copied))) copied++;
+  return before.slice(0, before.length - copied);
+}

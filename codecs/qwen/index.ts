@@ -1,0 +1,35 @@
+import type { Codec } from '../codec';
+import { UUID_V1_TO_V5_IDS } from '../kit/ids';
+import { asObject } from '../kit/json';
+import { lineFormat } from '../kit/jsonl';
+import { QwenReader } from './read';
+import { writeQwen } from './write';
+
+/** Qwen Code: the `.jsonl` file of one session. */
+export const qwen: Codec = {
+  id: 'qwen',
+  name: 'Qwen Code',
+  aliases: ['qwen-code', 'qwen_code', 'qwencode', 'qwen-cli', 'qwen_cli'],
+  detect: ({ records }) =>
+    records.some(
+      ({ uuid, sessionId, message, systemPayload }) =>
+        typeof uuid === 'string' &&
+        typeof sessionId === 'string' &&
+        (Array.isArray(asObject(message).parts) || systemPayload !== undefined),
+    ),
+  ...lineFormat((context) => new QwenReader(context)),
+  write: writeQwen,
+  target: {
+    // It looks any other id up as a title.
+    sessionIds: UUID_V1_TO_V5_IDS,
+    callIdLength: 40,
+    // It resends stored reasoning to some providers only.
+    reasoning: 'text',
+    tools: ['Read', 'Glob', 'Grep', 'workdir', 'replace_all', 'WebFetch', 'Task'],
+    errorFlag: false,
+    exitCodes: false,
+    images: 'anywhere',
+    // This stays under the 500,000 characters of tool output past which it clears the oldest results.
+    tokenBudget: 140_000,
+  },
+};

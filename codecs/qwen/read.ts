@@ -1,0 +1,93 @@
+import type { JsonObject, Message, Meta, Transcript } from '../../schemas';
+import type { Fold, ReadContext } from '../codec';
+import { isJust } from '../kit/gemini/parts';
+import { asObject, asObjects, asString, asText, isObject } from '../kit/json';
+import { asTime } from '../kit/time';
+import { archive, lastModel, transcriptOf } from '../kit/transcript';
+import { Tree, type TreeNode } from '../kit/tree';
+import { withoutCopies, withResultsJoined } from '../kit/turns';
+import { type Place, readCompressed, readMessage } from './messages';
+
+interface QwenRecord extends TreeNode {
+  message?: Message;
+  /** On a compaction: the history that replaces all before it. */
+  replacement?: Message[];
+  /** A slash command that the agent answered by itself. */
+  localCommand?: string;
+}
+
+const SPOKEN: readonly unknown[] = ['user', 'assistant', 'tool_result'];
+const OFF_CHAIN = /^(?:session_artifact_|session_sources_snapshot$|managed_session_)/;
+
+function localCommand({ phase, sentToModel, outputHistoryItems, rawCommand }: JsonObject): string | undefined {
+  const shown = asObjects(outputHistoryItems);
+  const isLocal = phase === 'result' && sentToModel !== true && shown.length > 0;
+  return isLocal && shown.every(({ type }) => type === 'assistant') ? asString(rawCommand) : undefined;
+}
+
+function messagesOf(records: readonly QwenRecord[]): Message[] {
+  const archived: Message[][] = [];
+  let live: Message[] = [];
+  for (const { message, replacement, localCommand: command } of records) {
+    const last = live.at(-1);
+    if (message) live.push(message);
+    else if (replacement) {
+      live = withResultsJoined(live);
+      archived.push(withoutCopies(live, withResultsJoined(replacement)).map(archive));
+      live = [...replacement];
+    } else if (command !== undefined && last?.role === 'user' && isJust(last.content, command)) live.pop();
+  }
+  return archived.flat().concat(withResultsJoined(live));
+}
+
+/** Reads a Qwen Code log as the agent does on resuming it. */
+export class QwenReader implements Fold {
+  private readonly tree = new Tree<QwenRecord>();
+  private readonly meta: Partial<Meta> = {};
+  private time: string;
+
+  constructor(private readonly context: ReadContext) {
+    this.time = context.now;
+  }
+
+  add(record: JsonObject, line: number): void {
+    const { meta, context } = this;
+    const { uuid: id, subtype } = record;
+    if (typeof id !== 'string') return void context.notes.at('invalid_record', line);
+    this.time = asTime(record.timestamp) ?? this.time;
+    meta.id ??= asString(record.sessionId);
+    meta.timestamp ??= this.time;
+    meta.cwd ??= asText(record.cwd);
+    meta.git_branch = asText(record.gitBranch) ?? meta.git_branch;
+    meta.cli_version ??= asText(record.version);
+    if (OFF_CHAIN.test(asString(subtype) ?? '')) return void context.notes.add('bookkeeping');
+    const read = this.readRecord(record, { notes: context.notes, line, timestamp: this.time });
+    // Records that share an id are fragments of one.
+    const earlier = this.tree.get(id);
+    if (earlier?.message) earlier.message.content = earlier.message.content.concat(read.message?.content ?? []);
+    else if (earlier) Object.assign(earlier, read);
+    else this.tree.add({ id, parentId: asString(record.parentUuid), line, ...read });
+  }
+
+  finish(): Transcript {
+    const { tree, context } = this;
+    const path = tree.pathTo(tree.nodes.at(-1), ({ line }) => context.notes.at('broken_chain', line));
+    const messages = messagesOf(path);
+    const { id = '', timestamp = context.now, ...rest } = this.meta;
+    const meta = { id, timestamp, ...rest, model: lastModel(messages) };
+    return transcriptOf(meta, messages, { branches: tree.branches(new Set(path), messages, messagesOf) });
+  }
+
+  private readRecord(record: JsonObject, place: Place): Partial<QwenRecord> {
+    const { type, subtype } = record;
+    const payload = asObject(record.systemPayload);
+    if (SPOKEN.includes(type) && isObject(record.message) && subtype !== 'realtime_message')
+      return { message: readMessage(record, place) };
+    if (subtype === 'chat_compression' && Array.isArray(payload.compressedHistory))
+      return { replacement: readCompressed(payload.compressedHistory, place) };
+    if (subtype === 'custom_title') this.meta.title = asText(payload.customTitle);
+    else if (type === 'system' || subtype === 'realtime_message') place.notes.add('bookkeeping');
+    else place.notes.at(SPOKEN.includes(type) ? 'invalid_record' : 'unknown_record', place.line);
+    return subtype === 'slash_command' ? { localCommand: localCommand(payload) } : {};
+  }
+}
