@@ -19,7 +19,8 @@ export const gemini: Codec = {
     sessionIds: UUID_V1_TO_V5_IDS,
     callIdLength: 64,
     reasoning: 'text',
-    tools: ['Read', 'Glob', 'Grep', 'LS', 'workdir', 'replace_all', 'TodoWrite', 'WebFetch', 'WebSearch', 'Task'],
+    // It offers its plan tool to older models only.
+    tools: ['Read', 'Glob', 'Grep', 'LS', 'workdir', 'replace_all', 'WebFetch', 'WebSearch', 'Task'],
     errorFlag: true,
     exitCodes: false,
     images: 'anywhere',

@@ -44,10 +44,6 @@ export function nativeCall(tool: Tool): ShownCall {
     }
     case 'LS':
       return shown('list_directory', 'ReadFolder', call.path ?? '.', { dir_path: call.path ?? '.' });
-    case 'TodoWrite': {
-      const todos = call.todos.map(({ content, status }) => ({ description: content, status }));
-      return shown('write_todos', 'WriteTodos', call.explanation ?? '', { todos });
-    }
     case 'WebFetch': {
       const { url, prompt = '' } = call;
       return shown('web_fetch', 'WebFetch', url, {
