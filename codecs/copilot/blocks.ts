@@ -14,7 +14,8 @@ export interface Place {
 
 const REMINDER_TAGS = ['current_datetime', 'system_reminder', 'reminder'];
 const EXITED = /(?:^|\n)<(?:shellId: \S+ completed|exited) with exit code (-?\d{1,10})>\s*$/;
-const STILL_RUNNING = /<command (?:with \w+: \S+ is still running|started in (?:detached )?background)/;
+const STILL_RUNNING =
+  /<command (?:with \w+: \S+ (?:is still running|moved to background)|started in (?:detached )?background)/;
 const LONGEST_FOOTER = 600;
 
 /** A prompt as it was sent, less the date and the reminders that the agent puts around it. */

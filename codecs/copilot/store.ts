@@ -72,4 +72,5 @@ export const copilotStore: Store = {
     return { path: join(folder, EVENTS_FILE), steps: [{ kind: 'folder', path: folder, files }] };
   },
   launch: () => ['copilot', '--resume={id}'],
+  prompt: () => ['copilot', '-i', '{prompt}'],
 };

@@ -104,4 +104,5 @@ export const geminiStore: Store = {
     };
   },
   launch: () => ['gemini', '--resume', '{id}'],
+  prompt: () => ['gemini', '-i', '{prompt}'],
 };

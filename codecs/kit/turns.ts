@@ -36,9 +36,10 @@ export function stepsWithRepliesJoined(messages: readonly Message[]): Step[] {
   const steps: Step[] = [];
   for (const step of toSteps(messages)) {
     const last = steps.at(-1);
-    if (step.role === 'assistant' && last?.role === 'assistant' && last.exchanges.length === 0)
-      steps[steps.length - 1] = { ...step, content: last.content.concat(step.content) };
-    else steps.push(step);
+    if (step.role === 'assistant' && last?.role === 'assistant' && last.exchanges.length === 0) {
+      for (const block of step.content) last.content.push(block);
+      [last.exchanges, last.answeredAt] = [step.exchanges, step.answeredAt];
+    } else steps.push({ ...step, content: [...step.content] });
   }
   return steps;
 }

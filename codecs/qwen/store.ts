@@ -86,4 +86,5 @@ export const qwenStore: Store = {
     return { path, steps: [{ kind: 'file', path, content: text }] };
   },
   launch: () => ['qwen', '--resume', '{id}'],
+  prompt: () => ['qwen', '-i', '{prompt}'],
 };

@@ -75,7 +75,8 @@ function resultPart(part: JsonObject, place: Place): Part | [] {
 function responseText(response: Json | undefined): string {
   const { output, error } = asObject(response);
   const known = [error, output].filter((value) => value != null);
-  const values = known.length > 0 || Object.keys(response ?? {}).length === 0 ? known : [response];
+  const isEmpty = response == null || (isObject(response) && Object.keys(response).length === 0);
+  const values = known.length > 0 || isEmpty ? known : [response];
   return values.map((value) => asString(value) ?? JSON.stringify(value)).join('\n');
 }
 

@@ -4,7 +4,8 @@ import { isWrappedIn, tagged } from '../text';
 type ShellOutput = Pick<ToolResultBlock, 'is_error' | 'status' | 'exit_code'> & { text: string };
 
 const WRAPPER = 'untrusted_context';
-const IN_BACKGROUND = /^(?:Command moved to background|Command is running in background|Background (?:shell|command))/;
+const IN_BACKGROUND =
+  /^(?:Command moved to background|Command is running in background|Background shell (?:\S+ )?started)/;
 const LAST_FIELD = '\nProcess Group PGID: ';
 const FOOTER =
   /(?:\nError: \(none\))?(?:\nExit Code: (\S+))?(?:\nSignal: (\S+))?(?:\nBackground PIDs: (.*))?(?:\nProcess Group PGID: \S+)?$/;
