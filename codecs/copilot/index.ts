@@ -10,6 +10,7 @@ export const copilot: Codec = {
   id: 'copilot',
   name: 'GitHub Copilot CLI',
   aliases: ['copilot-cli', 'copilot_cli', 'copilotcli', 'github-copilot', 'github_copilot', 'github-copilot-cli'],
+  provedWith: '1.0.102',
   detect: ({ records }) => records.some((record) => isTellingEvent(record) || isEarlyDocument(record)),
   ...logOrDocument((context) => new CopilotReader(context)),
   write: writeCopilot,

@@ -1,4 +1,5 @@
 import type { Json, JsonObject, Tool } from '../../schemas';
+import { withAbsolutePath } from '../kit/absolute';
 import { understand } from '../kit/calls';
 import { asArray, asCount, asString, asText, isObject, lookUp, parseJson } from '../kit/json';
 import { PATCH_TOOL, patchTool } from '../kit/patch';
@@ -75,8 +76,8 @@ export function commonTool(request: JsonObject): Tool {
 }
 
 /** `shellTool` is the name of the one shell that the agent offers on the user's system. */
-export function nativeCall(tool: Tool, shellTool: string): NativeCall {
-  const call = understand(tool);
+export function nativeCall(tool: Tool, shellTool: string, cwd: string | undefined): NativeCall {
+  const call = withAbsolutePath(understand(tool), cwd);
   switch (call.name) {
     case 'Bash': {
       const { command, description = 'Run a command', run_in_background } = call;

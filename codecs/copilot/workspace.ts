@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'pathe';
 import type { Meta } from '../../schemas';
 import { readTextIfPresent } from '../kit/files';
-import { asText, defined } from '../kit/json';
+import { defined } from '../kit/json';
 import type { Host } from '../store';
 
 export const EVENTS_FILE = 'events.jsonl';
@@ -16,12 +16,8 @@ export async function readWorkspace(host: Host, logPath: string): Promise<Pick<M
   const path = workspaceBeside(logPath);
   const text = path && (await readTextIfPresent(host, path));
   if (!text) return {};
-  const { parseDocument } = await import('yaml');
-  // This schema reads a title such as `404` as text.
-  const document = parseDocument(text, { schema: 'failsafe' });
-  if (document.errors.length > 0) return undefined;
-  const field = (key: string) => (document.get(key) === 'null' ? undefined : asText(document.get(key)));
-  return defined({ title: field('name') ?? field('summary'), cwd: field('cwd') });
+  const field = (await import('./yaml')).yamlFields(text);
+  return field && defined({ title: field('name') ?? field('summary'), cwd: field('cwd') });
 }
 
 /** A JSON string is a YAML string, once the characters that YAML forbids or breaks lines at are escaped. */

@@ -51,7 +51,7 @@ export function* writeCopilot({ meta, messages }: Transcript, { dialect }: Write
       continue;
     }
     const toolRequests = exchanges.map(({ call }) => {
-      const { name, input } = nativeCall(call.tool, shellTool);
+      const { name, input } = nativeCall(call.tool, shellTool, meta.cwd);
       return { toolCallId: call.id, name, arguments: input, type: 'function' };
     });
     yield event('assistant.message', timestamp, {

@@ -10,6 +10,7 @@ export const gemini: Codec = {
   id: 'gemini',
   name: 'Gemini CLI',
   aliases: ['gemini-cli', 'gemini_cli', 'geminicli'],
+  provedWith: '0.72.0',
   detect: ({ records }) =>
     records.some((record) => isHeader(record) || (record.type === 'gemini' && typeof record.id === 'string')),
   ...logOrDocument((context) => new GeminiReader(context)),

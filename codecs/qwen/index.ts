@@ -10,6 +10,7 @@ export const qwen: Codec = {
   id: 'qwen',
   name: 'Qwen Code',
   aliases: ['qwen-code', 'qwen_code', 'qwencode', 'qwen-cli', 'qwen_cli'],
+  provedWith: '0.24.4',
   detect: ({ records }) =>
     records.some(
       ({ uuid, sessionId, message, systemPayload }) =>
@@ -25,7 +26,8 @@ export const qwen: Codec = {
     callIdLength: 40,
     // It resends stored reasoning to some providers only.
     reasoning: 'text',
-    tools: ['Read', 'Glob', 'Grep', 'workdir', 'replace_all', 'WebFetch', 'Task'],
+    // Its shell refuses a directory outside the workspace, so a `cd` is the safer spelling.
+    tools: ['Read', 'Glob', 'Grep', 'replace_all', 'WebFetch', 'Task'],
     errorFlag: false,
     exitCodes: false,
     images: 'anywhere',

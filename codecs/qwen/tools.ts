@@ -1,15 +1,16 @@
 import type { Tool } from '../../schemas';
+import { withAbsolutePath } from '../kit/absolute';
 import { understand } from '../kit/calls';
 import { SHELL_TOOL } from '../kit/gemini/tools';
 import { asCount } from '../kit/json';
 import { asItIs, type NativeCall } from '../kit/tools';
 
-export function nativeCall(tool: Tool): NativeCall {
-  const call = understand(tool);
+export function nativeCall(tool: Tool, cwd?: string): NativeCall {
+  const call = withAbsolutePath(understand(tool), cwd);
   switch (call.name) {
     case 'Bash': {
-      const { command, description, workdir: directory, timeout_ms: timeout, run_in_background: is_background } = call;
-      return { name: SHELL_TOOL, input: { command, description, directory, timeout, is_background } };
+      const { command, description, timeout_ms: timeout, run_in_background: is_background } = call;
+      return { name: SHELL_TOOL, input: { command, description, timeout, is_background } };
     }
     case 'Read': {
       const { file_path, offset, limit } = call;

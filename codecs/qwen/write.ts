@@ -12,11 +12,11 @@ import { nativeCall } from './tools';
 const VERSION = '0.24.4';
 
 /** The calls of a step share one record: of calls in separate ones, the agent loses the first result. */
-function stepRecord({ role, content, exchanges }: Step): object {
+function stepRecord({ role, content, exchanges }: Step, cwd: string | undefined): object {
   if (role === 'user') return { type: 'user', provenance: 'real_user', message: { role, parts: promptParts(content) } };
   const text = textOf(content, '\n\n');
   const calls = exchanges.map(({ call }): object => {
-    const { name, input } = nativeCall(call.tool);
+    const { name, input } = nativeCall(call.tool, cwd);
     return { functionCall: { id: call.id, name, args: input } };
   });
   const parts = text === '' ? calls : [{ text }, ...calls];
@@ -51,7 +51,7 @@ export function* writeQwen({ meta, messages }: Transcript): Generator<string> {
   }
 
   for (const step of stepsWithRepliesJoined(messages)) {
-    yield line(step.timestamp, stepRecord(step));
+    yield line(step.timestamp, stepRecord(step, meta.cwd));
     for (const exchange of step.exchanges) yield line(step.answeredAt, resultRecord(exchange));
   }
   const systemPayload = { customTitle: meta.title, titleSource: 'manual' };

@@ -68,7 +68,7 @@ test('a version 7 id is replaced', () => {
 });
 
 test('the calls of a step share a record, and neighbouring replies stay apart in it', () => {
-  const calls = [call('a', 'Read', { file_path: '/a', offset: 2 }), call('b', 'WebFetch', { url: 'http://a' })];
+  const calls = [call('a', 'Read', { file_path: 'a', offset: 2 }), call('b', 'WebFetch', { url: 'http://a' })];
   const messages = [
     user('Go'),
     assistant('One.'),
@@ -78,7 +78,7 @@ test('the calls of a step share a record, and neighbouring replies stay apart in
   const { text } = write(transcriptFrom(messages, { title: 'Title' }), 'qwen');
   expect(recordsOf(text)[1].message.parts).toMatchObject([
     { text: 'One.\n\nTwo.' },
-    { functionCall: { name: 'read_file', args: { offset: 1 } } },
+    { functionCall: { name: 'read_file', args: { file_path: '/home/dev/shop/a', offset: 1 } } },
     { functionCall: { name: 'tool_call', args: { name: 'web_fetch' } } },
   ]);
   expect(toolsOf(read(text).transcript)[1]).toMatchObject({ tool_name: 'WebFetch', input: { url: 'http://a' } });
