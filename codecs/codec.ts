@@ -64,6 +64,8 @@ export interface SessionIds {
   pattern: RegExp;
   /** Makes an id from 16 bytes and a time in milliseconds. */
   mint(entropy: Uint8Array, time: number): string;
+  /** The target's own rule for an id from elsewhere. One that then misses `pattern` is minted instead. */
+  adopt?(id: string): string;
 }
 
 /**

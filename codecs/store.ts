@@ -136,6 +136,8 @@ export interface SavePlan {
   /** Where the session will be. */
   path: string;
   steps: SaveStep[];
+  /** What the user has to do before the agent shows the session. */
+  advice?: string;
 }
 
 /** A session that has been written as text and is ready to be saved. */

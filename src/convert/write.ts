@@ -28,6 +28,8 @@ function sessionId({ meta, messages }: Transcript, given: string | undefined, id
   if (given !== undefined)
     throw new TxcriptError('invalid_option', `the target's session ids must match ${ids.pattern}`);
   if (id) notes.add('session_id_changed');
+  const adopted = id && ids.adopt?.(id);
+  if (adopted && ids.pattern.test(adopted)) return adopted;
   const seed = id || JSON.stringify([meta.timestamp, messages.length, messages[0]?.content, messages.at(-1)?.content]);
   return ids.mint(derivedBytes(seed), Math.max(0, Date.parse(meta.timestamp)));
 }

@@ -71,6 +71,7 @@ async function carryOut(host: Host, plan: PlannedSave, { out, dryRun }: SaveToDi
     );
   }
   const warnings = dryRun ? [] : await execute(host, steps);
+  if (plan.advice && !dryRun) warnings.push(plan.advice);
   return { ...resumable(host, store, id), path, cwd, report: plan.report(), warnings, isOriginal: false };
 }
 
