@@ -1,0 +1,23 @@
+import { claudeCode } from './claude-code';
+import { codex, codexCustomProvider } from './codex';
+import { copilot } from './copilot';
+import type { Driver } from './driver';
+import { gemini } from './gemini';
+import { grok } from './grok';
+import { opencode, opencode2 } from './opencode';
+import { campfire, pi } from './pi';
+import { qwen } from './qwen';
+
+export const DRIVERS: Driver[] = [
+  claudeCode,
+  codex,
+  codexCustomProvider,
+  pi,
+  campfire,
+  opencode,
+  opencode2,
+  gemini,
+  copilot,
+  qwen,
+  grok,
+];
