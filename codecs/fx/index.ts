@@ -1,0 +1,43 @@
+import { bytesToHex } from '@noble/hashes/utils.js';
+import type { Codec } from '../codec';
+import { malformed } from '../kit/errors';
+import { UUID_V4_IDS } from '../kit/ids';
+import { asObject, asObjects, isObject } from '../kit/json';
+import { parseRecords } from '../kit/jsonl';
+import { embeddedFiles, isEvent, readFx } from './read';
+import { fxSession } from './write';
+
+const isSessionText = (document: unknown) => {
+  const { events, session } = asObject(document);
+  const { schema_version, workspace_root } = asObject(session);
+  return isEvent(asObjects(events)[0] ?? {}) || (typeof schema_version === 'number' && workspace_root !== undefined);
+};
+
+/** fx, Vercel's coding agent: the files of a session folder as one JSON document. A bare `events.jsonl` is read too. */
+export const fx: Codec = {
+  id: 'fx',
+  name: 'fx',
+  aliases: ['fx_cli', 'fx-cli', 'fxcli', 'vercel_fx', 'vercel-fx'],
+  detect: ({ document, records }) => isSessionText(document) || records.some(isEvent),
+  read({ document, records, text }, context) {
+    const parts = records.some(isEvent) ? { events: parseRecords(text, context.notes) } : document;
+    if (!isObject(parts)) throw malformed('fx', 'it is not one whole JSON object');
+    return readFx(parts, embeddedFiles(parts), context);
+  },
+  *write(transcript, settings) {
+    const { images, ...parts } = fxSession(transcript, settings);
+    const embedded = images.map(({ path, bytes }) => ({ path, data: bytesToHex(bytes) }));
+    yield `${JSON.stringify({ ...parts, images: embedded.length > 0 ? embedded : undefined }, null, 2)}\n`;
+  },
+  target: {
+    sessionIds: { ...UUID_V4_IDS, pattern: /^\w[\w.-]{0,199}$/ },
+    callIdLength: 40,
+    reasoning: 'text',
+    tools: ['Read', 'Glob', 'Grep', 'workdir', 'WebFetch', 'WebSearch'],
+    // Not every provider behind fx passes a result's status on.
+    errorFlag: false,
+    exitCodes: true,
+    images: 'prompts',
+    tokenBudget: 100_000,
+  },
+};
