@@ -1,0 +1,36 @@
+import { basename, join } from 'pathe';
+import { malformed } from '../kit/errors';
+import { readText } from '../kit/files';
+import { parseJson } from '../kit/json';
+import { describeEach, infoOf, listingContext } from '../kit/listing';
+import type { Host, SessionInfo, Store } from '../store';
+import { amp } from './index';
+import { isThread, readThread } from './read';
+
+function root(host: Host): string {
+  const data = host.platform === 'win32' ? undefined : host.env('XDG_DATA_HOME');
+  return host.env('AMP_THREADS_DIR') ?? join(data ?? join(host.home, '.local', 'share'), 'amp', 'threads');
+}
+
+/** A thread's title and directory follow its messages, so it has to be read whole. */
+async function describe(host: Host, path: string): Promise<SessionInfo | undefined> {
+  const stat = await host.stat(path);
+  if (!stat?.size) return undefined;
+  const thread = parseJson(await readText(host, path));
+  if (thread === undefined) throw malformed('amp', 'it is cut short, or is not JSON');
+  if (!isThread(thread) || thread.mainThreadID) return undefined;
+  const transcript = readThread(thread, listingContext(stat));
+  transcript.meta.id ||= basename(path, '.json');
+  return transcript.messages.length > 0 ? infoOf(amp.id, transcript, { path }, stat) : undefined;
+}
+
+/** The threads that Amp kept on disk until early 2026. It has no way to import one. */
+export const ampStore: Store = {
+  codec: amp,
+  root,
+  async list(host, warn) {
+    const files = (await host.list(root(host))).filter(({ name, isFolder }) => !isFolder && name.endsWith('.json'));
+    return describeEach(files, warn, ({ path }) => describe(host, path));
+  },
+  launch: () => ['amp', 'threads', 'continue', '{id}'],
+};

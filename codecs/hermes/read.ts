@@ -1,0 +1,84 @@
+import type { Branch, JsonObject, Message, Transcript } from '../../schemas';
+import type { ReadContext } from '../codec';
+import { asArray, asObject, asString, asText } from '../kit/json';
+import { asTime } from '../kit/time';
+import { archive, transcriptOf } from '../kit/transcript';
+import { readRow } from './rows';
+
+/** An export, or the file that old versions kept for each session. */
+export const isSession = ({ messages, started_at, source, session_id, session_start }: JsonObject) =>
+  Array.isArray(messages) &&
+  ((started_at !== undefined && typeof source === 'string') ||
+    (session_start !== undefined && session_id !== undefined));
+
+/** Epoch seconds, or in the old files a time with no zone. */
+export const hermesTime = (value: unknown) =>
+  typeof value === 'number' ? asTime(Math.round(value * 1000)) : (asTime(value) ?? asTime(`${asString(value)}Z`));
+
+/** What became of a row: the model gets it, a summary replaced it, or the user took it back. */
+type Fate = 'live' | 'compacted' | 'rewound';
+
+function fateOf({ active, compacted, session_id }: JsonObject, earlierLinks: ReadonlySet<unknown>): Fate {
+  if (active === 0 || active === false) return compacted ? 'compacted' : 'rewound';
+  return earlierLinks.has(session_id) ? 'compacted' : 'live';
+}
+
+/** A compaction stores the turns that it keeps again under new ids, sometimes with their output shortened. */
+const likeness = ({ role, content }: Message) =>
+  JSON.stringify([
+    role,
+    content.flatMap((block) => {
+      if (block.type === 'tool_use') return block.id;
+      if (block.type === 'tool_result') return block.tool_use_id;
+      return block.type === 'text' ? block.text : [];
+    }),
+  ]);
+
+/** The compacted messages that have a copy among the live ones. Each copy stands for one original. */
+function copiedOf(compacted: readonly Message[], live: readonly Message[]): Set<Message> {
+  const originals = new Map<string, Message[]>();
+  for (const message of compacted) {
+    const key = likeness(message);
+    if (originals.get(key)?.push(message) === undefined) originals.set(key, [message]);
+  }
+  return new Set(originals.size > 0 ? live.flatMap((message) => originals.get(likeness(message))?.pop() ?? []) : []);
+}
+
+function arrange(rows: readonly { fate: Fate; messages: Message[] }[]): { messages: Message[]; branches: Branch[] } {
+  const having = (wanted: Fate) => rows.flatMap(({ fate, messages }) => (fate === wanted ? messages : []));
+  const copied = copiedOf(having('compacted'), having('live'));
+  const messages: Message[] = [];
+  const branches: Branch[] = [];
+  for (const { fate, messages: read } of rows) {
+    for (const message of read.filter((one) => !copied.has(one))) {
+      const branch = branches.at(-1);
+      if (fate !== 'rewound') messages.push(fate === 'live' ? message : archive(message));
+      else if (branch?.fork_at === messages.length) branch.messages.push(message);
+      else branches.push({ fork_at: messages.length, messages: [message] });
+    }
+  }
+  return { messages, branches };
+}
+
+/** Reads a session's columns and rows. `lineage_session_ids` names the links of a chain of compactions, oldest first. */
+export function readSession(session: JsonObject, { notes, now }: ReadContext): Transcript {
+  const records = asArray(session.messages).map(asObject);
+  const started = hermesTime(session.started_at ?? session.session_start) ?? hermesTime(records[0]?.timestamp) ?? now;
+  const model = asText(session.model);
+  const earlierLinks = new Set(asArray(session.lineage_session_ids).slice(0, -1));
+  let time = started;
+  const rows = records.map((row) => {
+    time = hermesTime(row.timestamp) ?? time;
+    return { fate: fateOf(row, earlierLinks), messages: readRow(row, time, model, notes) };
+  });
+  const { messages, branches } = arrange(rows);
+  const meta = {
+    id: asString(session.id ?? session.session_id) ?? '',
+    timestamp: started,
+    cwd: asText(session.cwd),
+    git_branch: asText(session.git_branch),
+    title: asText(session.title),
+    model,
+  };
+  return transcriptOf(meta, messages, { branches });
+}

@@ -1,0 +1,106 @@
+import { join } from 'pathe';
+import type { Transcript } from '../../schemas';
+import type { ReadContext } from '../codec';
+import { TxcriptError } from '../kit/errors';
+import { forEachFileRecord, readSessionFile } from '../kit/files';
+import { infoOf, listingContext } from '../kit/listing';
+import { Notes } from '../kit/notes';
+import { hasSqliteHeader, isDatabase, withDatabase } from '../kit/sqlite/database';
+import { decodeText } from '../kit/text';
+import type { Host, SessionInfo, Store, Warn } from '../store';
+import { isHermesDatabase, listDatabase, loadFromDatabase } from './database';
+import { hermes } from './index';
+import { isSession, readSession } from './read';
+
+/** How a line of `hermes sessions export` begins. */
+const EXPORT_START = /^\{"id": ?"[^"]*", ?"source":/;
+
+function homes(host: Host): [string, ...string[]] {
+  const chosen = host.env('HERMES_HOME');
+  if (chosen) return [chosen];
+  const dotted = join(host.home, '.hermes');
+  if (host.platform !== 'win32') return [dotted];
+  return [join(host.env('LOCALAPPDATA') ?? join(host.home, 'AppData', 'Local'), 'hermes'), dotted];
+}
+
+/** Each named profile has a database of its own. */
+async function databases(host: Host): Promise<string[]> {
+  const found: string[] = [];
+  for (const home of homes(host)) {
+    const profiles = (await host.list(join(home, 'profiles'))).filter(({ isFolder }) => isFolder);
+    for (const folder of [home, ...profiles.map(({ path }) => path)]) {
+      const path = join(folder, 'state.db');
+      if ((await host.stat(path))?.size) found.push(path);
+    }
+  }
+  return found;
+}
+
+const sessionsInDatabase = (host: Host, path: string) =>
+  withDatabase(host, path, (database) => (isHermesDatabase(database) ? listDatabase(database, path) : undefined));
+
+/** Undefined for a file of one session, which is plain session text. */
+async function sessionsInExport(host: Host, path: string, warn: Warn): Promise<SessionInfo[] | undefined> {
+  const stat = await host.stat(path);
+  if (!stat) return undefined;
+  const sessions: SessionInfo[] = [];
+  const notes = new Notes();
+  await forEachFileRecord(
+    host,
+    path,
+    (record) => {
+      const transcript = isSession(record) ? readSession(record, listingContext(stat)) : undefined;
+      if (transcript?.messages.length)
+        sessions.push(infoOf(hermes.id, transcript, { path, key: transcript.meta.id }, stat));
+    },
+    notes,
+  );
+  if (sessions.length < 2) return undefined;
+  for (const { message } of notes.list()) warn(path, new TxcriptError('malformed', message));
+  return sessions;
+}
+
+async function loadFromExport(host: Host, path: string, id: string, context: ReadContext): Promise<Transcript> {
+  let found: Transcript | undefined;
+  await forEachFileRecord(
+    host,
+    path,
+    (record) => {
+      if (record.id === id) found = readSession(record, context);
+    },
+    new Notes(),
+  );
+  if (!found) throw new TxcriptError('not_found', `the session is no longer in ${path}`);
+  return found;
+}
+
+/** Hermes's `state.db`, which is only ever read, and its exports. */
+export const hermesStore: Store = {
+  codec: hermes,
+  root: (host) => homes(host)[0],
+  async list(host, warn) {
+    const lists: SessionInfo[][] = [];
+    for (const path of await databases(host)) {
+      try {
+        const sessions = await sessionsInDatabase(host, path);
+        if (!sessions) throw new TxcriptError('malformed', 'it lacks the tables of Hermes sessions');
+        lists.push(sessions);
+      } catch (error) {
+        warn(path, error);
+      }
+    }
+    return lists.flat();
+  },
+  async open(host, { path, isFolder }, warn) {
+    if (isFolder) return undefined;
+    const start = await host.read(path, 0, 256);
+    if (hasSqliteHeader(start)) return sessionsInDatabase(host, path);
+    return EXPORT_START.test(decodeText(start)) ? sessionsInExport(host, path, warn) : undefined;
+  },
+  async load(host, { path, key }, context) {
+    if (key === undefined) return readSessionFile(host, path, hermes, context);
+    if (!(await isDatabase(host, path))) return loadFromExport(host, path, key, context);
+    return withDatabase(host, path, (database) => loadFromDatabase(database, key, context));
+  },
+  launch: () => ['hermes', '--resume', '{id}'],
+};
