@@ -1,9 +1,13 @@
+import { amp } from './amp';
 import { campfire } from './campfire';
 import { claudeCode } from './claude-code';
 import type { Codec } from './codec';
 import { codex } from './codex';
+import { cowork } from './cowork';
+import { fx } from './fx';
+import { hermes } from './hermes';
 import { pi } from './pi';
 import { simple } from './simple';
 
 /** Every format, in the order that `harnesses()` gives and that detection tries. */
-export const CODECS: readonly Codec[] = [claudeCode, codex, pi, campfire, simple];
+export const CODECS: readonly Codec[] = [claudeCode, codex, pi, campfire, fx, hermes, amp, simple, cowork];

@@ -1,8 +1,21 @@
+import { ampStore } from './amp/store';
 import { campfireStore } from './campfire/store';
 import { claudeCodeStore } from './claude-code/store';
 import { codexStore } from './codex/store';
+import { coworkStore } from './cowork/store';
+import { fxStore } from './fx/store';
+import { hermesStore } from './hermes/store';
 import { piStore } from './pi/store';
 import type { Store } from './store';
 
 /** Every harness that keeps sessions in files of its own. */
-export const STORES: readonly Store[] = [claudeCodeStore, codexStore, piStore, campfireStore];
+export const STORES: readonly Store[] = [
+  claudeCodeStore,
+  codexStore,
+  piStore,
+  campfireStore,
+  fxStore,
+  hermesStore,
+  ampStore,
+  coworkStore,
+];
