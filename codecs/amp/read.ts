@@ -12,9 +12,11 @@ import { archive, lastModel, transcriptOf } from '../kit/transcript';
 import { readRun } from './runs';
 import { commonTool } from './tools';
 
+/** Any two signs will do: a thread that went unrecognised would be read as Simple, and lose its results. */
 export function isThread(document: Json | undefined): document is JsonObject {
   const { v, id, created, messages } = asObject(document);
-  return typeof v === 'number' && Array.isArray(messages) && (/^T-/.test(asString(id) ?? '') || created !== undefined);
+  const signs = [typeof v === 'number', asString(id)?.startsWith('T-'), created !== undefined];
+  return Array.isArray(messages) && signs.filter(Boolean).length >= 2;
 }
 
 function userShell({ args, toolRun, hidden }: JsonObject, notes: Notes): Block | undefined {

@@ -55,8 +55,10 @@ function readImage({ path, snapshot_path, media_type }: JsonObject, { files, not
   return injectedBlock(`[image: ${storedText(path) ?? 'not saved'}]`);
 }
 
-export const promptMessage = ({ text, images }: JsonObject, place: Place): Message =>
-  userMessage(words(text).concat(asObjects(images).map((image) => readImage(image, place))), place);
+export function promptMessage({ text, images }: JsonObject, place: Place): Message {
+  if (storedText(text) === undefined) place.notes.at('invalid_record', place.line);
+  return userMessage(words(text).concat(asObjects(images).map((image) => readImage(image, place))), place);
+}
 
 /** A call of either schema. */
 export function readCall(call: JsonObject, { line, notes }: Place): Block[] {

@@ -88,6 +88,10 @@ test('a thread is listed and resumed where it lies, and nothing that identifies 
   expect((await continueSession(hostAt(home), session, {})).resume).toBe(`amp threads continue ${session.id}`);
 });
 
+test('a thread without its change counter is still no Simple document', () => {
+  expect(read(thread([said('user', text('go'))], { v: undefined })).transcript.meta.harness).toBe('amp');
+});
+
 test('XDG_DATA_HOME counts everywhere but on Windows', () => {
   const host = hostAt('/h', { XDG_DATA_HOME: '/data' });
   expect(ampStore.root(host)).toBe(join('/data', 'amp/threads'));

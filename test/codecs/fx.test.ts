@@ -165,6 +165,12 @@ describe('schema 4', () => {
     expect(notes).toMatchObject([{ code: 'unknown_record', line: 3 }]);
   });
 
+  test('a prompt without its text is reported', () => {
+    expect(readEvents(schema4({ user: {} }, { assistant: { text: 'Hi.' } })).notes).toMatchObject([
+      { code: 'invalid_record', line: 1 },
+    ]);
+  });
+
   test('subagents and empty sessions are not listed', async () => {
     const home = scratchHome('fx/synthetic-schema4');
     writeFile(home, '.fx/sessions/child/events.jsonl', jsonl(...schema4({ user: { text: 'go' } })));
