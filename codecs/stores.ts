@@ -1,8 +1,12 @@
+import { ampStore } from './amp/store';
 import { campfireStore } from './campfire/store';
 import { claudeCodeStore } from './claude-code/store';
 import { codexStore } from './codex/store';
 import { copilotStore } from './copilot/store';
+import { coworkStore } from './cowork/store';
+import { fxStore } from './fx/store';
 import { geminiStore } from './gemini/store';
+import { hermesStore } from './hermes/store';
 import { piStore } from './pi/store';
 import { qwenStore } from './qwen/store';
 import type { Store } from './store';
@@ -13,6 +17,10 @@ export const STORES: readonly Store[] = [
   codexStore,
   piStore,
   campfireStore,
+  fxStore,
+  hermesStore,
+  ampStore,
+  coworkStore,
   geminiStore,
   qwenStore,
   copilotStore,
