@@ -1,0 +1,20 @@
+import type { Codec } from '../codec';
+import { onlySession } from '../kit/only-session';
+import { transcriptOf } from '../kit/transcript';
+import { hasHeading } from './log';
+import { conversationsIn, readRun } from './read';
+
+/** How far into a file its first heading may be. */
+export const HEAD_LENGTH = 64 * 1024;
+
+/** Aider: the Markdown of one run in `.aider.chat.history.md`. */
+export const aider: Codec = {
+  id: 'aider',
+  name: 'Aider',
+  aliases: ['aider_chat', 'aider-chat'],
+  detect: ({ text }) => hasHeading(text.slice(0, HEAD_LENGTH)),
+  read({ text }, context) {
+    const only = onlySession(conversationsIn(text, context.now));
+    return only ? readRun(only.run, context) : transcriptOf({ id: '', timestamp: context.now }, []);
+  },
+};

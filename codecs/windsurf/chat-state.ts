@@ -1,0 +1,84 @@
+import type { JsonObject, Transcript } from '../../schemas';
+import type { ReadContext } from '../codec';
+import { textBlock } from '../kit/blocks';
+import { TxcriptError } from '../kit/errors';
+import { asObject, asObjects, asString, asText } from '../kit/json';
+import { Timeline } from '../kit/timeline';
+import { transcriptOf } from '../kit/transcript';
+import { decode, type Shape, TIME, timeOf } from './protobuf';
+
+const TYPED = 'typed';
+const CODE: Shape = { 1: ['source'] };
+
+/** A prompt, or what a button in the editor asks for. */
+const INTENT: Shape = {
+  1: [TYPED, { 1: ['text'], 2: ['items', { 1: ['text'] }, 'many'] }],
+  2: ['Explain this function', {}],
+  3: ['Write a docstring', {}],
+  4: ['Refactor this function', { 4: ['text'] }],
+  5: ['Explain this code', { 1: ['code', CODE] }],
+  6: ['Refactor this code', { 1: ['code', CODE], 4: ['text'] }],
+  7: ['Write unit tests', {}],
+  8: ['Explain this problem', { 1: ['text'], 2: ['code', CODE] }],
+  9: ['Generate code', { 1: ['text'] }],
+  10: ['Explain this class', {}],
+  11: ['Search', { 1: ['text'] }],
+};
+
+const MESSAGE: Shape = {
+  1: ['id'],
+  3: ['time', TIME],
+  4: ['conversation'],
+  5: ['intent', INTENT],
+  6: ['action', { 1: ['reply', { 1: ['text'] }], 3: ['edit', { 4: ['before'], 5: ['after'] }] }],
+};
+
+export const encryptedError = () =>
+  new TxcriptError(
+    'encrypted',
+    "it is encrypted, as Windsurf's Cascade conversations are, or of an unknown form; only Windsurf can read those",
+  );
+
+/** The messages of Codeium's plain chat, by conversation. Random bytes can parse, so a file must also hold a message. */
+export function chatsIn(bytes: Uint8Array): Map<string, JsonObject[]> {
+  const messages = asObjects(decode(bytes, { 1: ['messages', MESSAGE, 'many'] })?.messages);
+  const said = messages.filter(({ id, intent, action }) => asText(id) && (intent || action));
+  if (said.length === 0 && bytes.length > 0 && !messages.some(({ time }) => timeOf(time))) throw encryptedError();
+  const chats = new Map<string, JsonObject[]>();
+  for (const message of said) {
+    const id = asString(message.conversation) ?? '';
+    const chat = chats.get(id) ?? [];
+    chat.push(message);
+    chats.set(id, chat);
+  }
+  return chats;
+}
+
+const paragraphs = (...texts: unknown[]) => texts.filter(asText).join('\n\n');
+
+function promptOf(intent: JsonObject): string {
+  const [[request, body] = []] = Object.entries(intent);
+  const { text, items, code } = asObject(body);
+  const typed =
+    asText(text) ??
+    asObjects(items)
+      .map((item) => asString(item.text) ?? '')
+      .join('');
+  const source = asText(asObject(code).source);
+  return paragraphs(request !== TYPED && request, typed, source && `\`\`\`\n${source}\n\`\`\``);
+}
+
+export function readChat(id: string, messages: JsonObject[], { notes, now }: ReadContext): Transcript {
+  const timeline = new Timeline(notes);
+  const start = timeOf(messages[0]?.time) ?? now;
+  const stamp = { timestamp: start };
+  for (const { time, intent, action } of messages) {
+    stamp.timestamp = timeOf(time) ?? stamp.timestamp;
+    const { reply, edit } = asObject(action);
+    if (intent) timeline.user([textBlock(promptOf(asObject(intent)))], stamp);
+    else timeline.say(textBlock(paragraphs(asObject(reply).text, asObject(edit).before, asObject(edit).after)), stamp);
+    // An edit's code is kept as a diff of a form that is not known.
+    if (action && !reply) notes.add('unknown_block');
+  }
+  return transcriptOf({ id, timestamp: start }, timeline.messages);
+}

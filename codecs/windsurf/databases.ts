@@ -1,0 +1,110 @@
+import { dirname, join } from 'pathe';
+import type { JsonObject, Transcript } from '../../schemas';
+import type { ReadContext } from '../codec';
+import { firstPrompt } from '../kit/blocks';
+import { workspaceDirectory } from '../kit/editor-folders';
+import { malformed } from '../kit/errors';
+import { isSafeName } from '../kit/files';
+import { asObject, asObjects, asString, asText, defined, parseJson } from '../kit/json';
+import { describeEach, infoOf, listingContext } from '../kit/listing';
+import { sessionGone } from '../kit/only-session';
+import { hasColumns, withDatabase } from '../kit/sqlite/database';
+import { selectPresent } from '../kit/sqlite/rows';
+import { transcriptOf } from '../kit/transcript';
+import type { Database, FileStat, Host, SessionInfo, Warn } from '../store';
+import { devinMeta, readDevin, timeInSeconds } from './devin';
+import { decode, type Shape } from './protobuf';
+import { readTrajectory } from './trajectory';
+
+const ACTIVE = 'windsurf.state.cachedActiveTrajectory:';
+const SUMMARIES = 'windsurf.state.cachedTrajectorySummaries:';
+const TITLES: Shape = { 1: ['entries', { 1: ['id'], 2: ['summary', { 1: ['title'], 11: ['renamed'] }] }, 'many'] };
+
+const SESSION = [
+  'id',
+  'title',
+  'working_directory',
+  'model',
+  'created_at',
+  'last_activity_at',
+  'main_chain_id',
+  'hidden',
+];
+const NODE = ['node_id', 'parent_node_id', 'chat_message', 'created_at'];
+
+const isDevin = (database: Database) => hasColumns(database, 'message_nodes', ['session_id', 'chat_message']);
+
+function loadDevin(database: Database, session: JsonObject, context: ReadContext): Transcript {
+  const nodes = selectPresent(
+    database,
+    'message_nodes',
+    NODE,
+    'WHERE session_id = ? ORDER BY node_id',
+    `${session.id}`,
+  );
+  return readDevin(session, nodes, context);
+}
+
+function listDevin(database: Database, path: string, stat: FileStat): SessionInfo[] {
+  const context = listingContext(stat);
+  return selectPresent(database, 'sessions', SESSION)
+    .filter(({ hidden, main_chain_id }) => !hidden && main_chain_id !== null)
+    .map((session) => {
+      const meta = devinMeta(session, context.now);
+      const title = meta.title ?? firstPrompt(loadDevin(database, session, context).messages);
+      const updated = timeInSeconds(session.last_activity_at) ?? meta.timestamp;
+      const info = infoOf('windsurf', { meta: { ...meta, title }, messages: [] }, { path, key: meta.id }, stat);
+      return defined({ ...info, updated, modified: Date.parse(updated), size: undefined });
+    });
+}
+
+/** Windsurf's cache entries: inside its own row, or as rows of their own. No other row is read. */
+function cacheOf(database: Database): Map<string, string> {
+  const where = "WHERE key = 'codeium.windsurf' OR key GLOB 'windsurf.state.cached*'";
+  const entries = selectPresent(database, 'ItemTable', ['key', 'value'], where).flatMap(({ key, value }) =>
+    key === 'codeium.windsurf' ? Object.entries(asObject(parseJson(`${value}`))) : [[`${key}`, value] as const],
+  );
+  return new Map(entries.map(([key, value]) => [key, asString(value) ?? '']));
+}
+
+function fromBase64(text = ''): Uint8Array {
+  try {
+    return Uint8Array.from(atob(text.replaceAll('"', '')), (character) => character.charCodeAt(0));
+  } catch {
+    throw malformed('windsurf', 'the cached conversation is not base64');
+  }
+}
+
+async function loadCached(host: Host, path: string, cache: Map<string, string>, key: string, context: ReadContext) {
+  const { meta, messages } = readTrajectory(fromBase64(cache.get(key)), context);
+  const workspace = key.slice(ACTIVE.length);
+  const summaries = asObjects(decode(fromBase64(cache.get(SUMMARIES + workspace)), TITLES)?.entries);
+  const { renamed, title } = asObject(summaries.find(({ id }) => id === meta.id)?.summary);
+  const storage = join(dirname(path), '..', 'workspaceStorage', workspace);
+  const cwd = (isSafeName(workspace) ? await workspaceDirectory(host, storage) : undefined) ?? meta.cwd;
+  return transcriptOf({ ...meta, cwd, title: asText(renamed) ?? meta.title ?? asText(title) }, messages);
+}
+
+/** The sessions in Devin CLI's database or in the editor's state. Undefined if it is another program's. */
+export const sessionsInDatabase = (host: Host, path: string, stat: FileStat, warn: Warn) =>
+  withDatabase(host, path, (database): Promise<SessionInfo[]> | SessionInfo[] | undefined => {
+    if (isDevin(database)) return listDevin(database, path, stat);
+    const cache = cacheOf(database);
+    const places = [...cache].flatMap(([key, value]) => (key.startsWith(ACTIVE) && value ? { path, key } : []));
+    if (places.length === 0) return undefined;
+    return describeEach(places, warn, async (place) => {
+      const transcript = await loadCached(host, path, cache, place.key, listingContext(stat));
+      if (transcript.messages.length === 0) return undefined;
+      const info = infoOf('windsurf', transcript, place, stat);
+      return { ...info, modified: Date.parse(info.updated), size: cache.get(place.key)?.length };
+    });
+  });
+
+export const loadFromDatabase = (host: Host, path: string, key: string, context: ReadContext) =>
+  withDatabase(host, path, (database) => {
+    const [session] = isDevin(database) ? selectPresent(database, 'sessions', SESSION, 'WHERE id = ?', key) : [];
+    if (session) return loadDevin(database, session, context);
+    const cache = cacheOf(database);
+    if (!cache.has(key)) throw sessionGone(path);
+    return loadCached(host, path, cache, key, context);
+  });
