@@ -8,7 +8,10 @@ export const NOTE_CODES = {
   no_messages: ['unreadable', 'the session holds no messages'],
 
   partial_history: ['lost', 'the history starts in another file, so its beginning is missing'],
-  archived_left: ['lost', '# {message|messages} that a compaction replaced {stays|stay} behind; the summary is kept'],
+  archived_left: [
+    'lost',
+    '# {message|messages} that a compaction replaced or the user cleared {stays|stay} behind; any summary is kept',
+  ],
   branches_left: ['lost', '# abandoned {branch stays|branches stay} behind'],
   subagents_left: ['lost', 'the inner turns of # {subagent|subagents} stay behind; the reports are kept'],
   reasoning_encrypted: ['lost', '# {piece|pieces} of encrypted reasoning can be read only by the vendor'],
