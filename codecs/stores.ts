@@ -1,15 +1,19 @@
+import { aiderStore } from './aider/store';
 import { ampStore } from './amp/store';
 import { campfireStore } from './campfire/store';
 import { claudeCodeStore } from './claude-code/store';
 import { codexStore } from './codex/store';
 import { copilotStore } from './copilot/store';
+import { copilotChatStore } from './copilot-chat/store';
 import { coworkStore } from './cowork/store';
+import { freebuffStore } from './freebuff/store';
 import { fxStore } from './fx/store';
 import { geminiStore } from './gemini/store';
 import { hermesStore } from './hermes/store';
 import { piStore } from './pi/store';
 import { qwenStore } from './qwen/store';
 import type { Store } from './store';
+import { windsurfStore } from './windsurf/store';
 
 /** Every harness that keeps sessions in files of its own, in the order that they are asked about a path. */
 export const STORES: readonly Store[] = [
@@ -24,4 +28,8 @@ export const STORES: readonly Store[] = [
   geminiStore,
   qwenStore,
   copilotStore,
+  aiderStore,
+  copilotChatStore,
+  windsurfStore,
+  freebuffStore,
 ];
