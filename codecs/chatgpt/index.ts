@@ -1,0 +1,10 @@
+import type { Codec } from '../codec';
+import { chatReader } from '../kit/chat';
+import { chatgptFormat } from './read';
+
+/** ChatGPT: one conversation as its web API gives it, or an account export in which only one has content. */
+export const chatgpt: Codec = {
+  ...chatReader('chatgpt', chatgptFormat),
+  name: 'ChatGPT',
+  aliases: ['chat_gpt', 'chat-gpt', 'openai_chat', 'openai-chat'],
+};

@@ -1,0 +1,47 @@
+import type { Json, JsonObject, Transcript } from '../../schemas';
+import type { ReadContext } from '../codec';
+import { type ChatFormat, type ChatNode, readBranches } from '../kit/chat';
+import { asObject, asText, isObject } from '../kit/json';
+import { asTime } from '../kit/time';
+import { lastModel, transcriptOf } from '../kit/transcript';
+import type { FindFile } from './content';
+import { Turns } from './turns';
+
+/** Epoch seconds with a fraction, or in some responses a text. */
+export const timeIn = (value: Json | undefined) => asTime(typeof value === 'number' ? value * 1000 : value);
+
+export const idOf = ({ conversation_id, id }: JsonObject) => asText(conversation_id) ?? asText(id);
+
+/** By time, since the order of `mapping` means nothing, and a broken link is bridged to the node before. */
+export function nodesOf({ mapping }: JsonObject): ChatNode[] {
+  const nodes = Object.entries(asObject(mapping)).map(([id, node]) => {
+    const record = asObject(node);
+    return { id, parentId: asText(record.parent), time: timeIn(asObject(record.message).create_time), line: 0, record };
+  });
+  return nodes.sort(({ time: a = '' }, { time: b = '' }) => Number(a > b) - Number(a < b));
+}
+
+export function readChatgpt(
+  conversation: JsonObject,
+  { notes, now }: ReadContext,
+  find: FindFile = () => undefined,
+): Transcript {
+  const nodes = nodesOf(conversation);
+  const { create_time, update_time, current_node, title, default_model_slug } = conversation;
+  const timestamp = timeIn(create_time) ?? timeIn(update_time) ?? nodes.find(({ time }) => time)?.time ?? now;
+  const { messages, branches } = readBranches(nodes, asText(current_node), notes, (path, pathNotes) => {
+    const turns = new Turns(timestamp, find, pathNotes);
+    for (const node of path) turns.add(node);
+    return turns.messages;
+  });
+  const model = lastModel(messages) ?? asText(default_model_slug);
+  return transcriptOf({ id: idOf(conversation) ?? '', timestamp, title: asText(title), model }, messages, { branches });
+}
+
+export const chatgptFormat: ChatFormat = {
+  isConversation: (value) =>
+    isObject(value.mapping) &&
+    (idOf(value) ?? asText(value.current_node)) !== undefined &&
+    ('current_node' in value || Object.values(value.mapping).some((node) => 'message' in asObject(node))),
+  read: readChatgpt,
+};

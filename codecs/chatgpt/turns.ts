@@ -1,0 +1,117 @@
+import type { Block, JsonObject, Message, Stop, ToolResultBlock } from '../../schemas';
+import { contentOf, isImage, isText, type Part, partsOf, resultBlock } from '../kit/blocks';
+import { type ChatNode, textArtifact } from '../kit/chat';
+import { asObject, asString, asText, isObject, parseJson } from '../kit/json';
+import type { Notes } from '../kit/notes';
+import { rawTool } from '../kit/tools';
+import { withCitations } from './citations';
+import { type FindFile, fileBlocks, textBlocks, textOfContent } from './content';
+
+/** Custom instructions and memory: personal, and no part of the conversation although the role may be `user`. */
+const PERSONAL = new Set(['user_editable_context', 'model_editable_context']);
+
+const familyOf = (tool: string) => tool.split('.')[0];
+const isPart = (block: Block): block is Part => isText(block) || isImage(block);
+
+function stopReason({ end_turn, metadata }: JsonObject): Stop | undefined {
+  const { type } = asObject(asObject(metadata).finish_details);
+  if (type === 'interrupted') return 'aborted';
+  if (type === 'max_tokens') return type;
+  return end_turn === true ? 'end_turn' : undefined;
+}
+
+function hasFailed({ content, metadata }: JsonObject): boolean {
+  const { is_error, aggregate_result } = asObject(metadata);
+  const status = asString(asObject(aggregate_result).status) ?? 'success';
+  return is_error === true || asObject(content).content_type === 'system_error' || status !== 'success';
+}
+
+/** Turns the nodes of one branch into messages. */
+export class Turns {
+  readonly messages: Message[] = [];
+  private line = 0;
+  /** The latest call, for as long as tool messages can still belong to it. */
+  private call: { id: string; name: string; result?: ToolResultBlock } | undefined;
+
+  constructor(
+    private time: string,
+    private readonly find: FindFile,
+    private readonly notes: Notes,
+  ) {}
+
+  add({ id, record, time, line }: ChatNode): void {
+    [this.time, this.line] = [time ?? this.time, line];
+    if (!isObject(record.message)) return;
+    const { message } = record;
+    const { role, name } = asObject(message.author);
+    const content = asObject(message.content);
+    const isHidden = asObject(message.metadata).is_visually_hidden_from_conversation === true;
+    const type = asString(content.content_type) ?? '';
+    if (PERSONAL.has(type)) this.notes.add('harness_context');
+    else if (role === 'system' || type === 'reasoning_recap' || (isHidden && role !== 'tool'))
+      this.notes.add('bookkeeping');
+    else {
+      const text = textOfContent(content, this.notes);
+      const files = fileBlocks(message, this.find, this.notes);
+      const callId = asText(message.id) ?? id;
+      if (role === 'user') this.say('user', [...textBlocks(text), ...files]);
+      else if (role === 'assistant') this.reply(message, callId, text, files);
+      else if (role === 'tool') this.answer(message, callId, asText(name) ?? 'tool', [...textBlocks(text), ...files]);
+      else this.notes.add('unknown_record');
+    }
+  }
+
+  private push(role: Message['role'], content: Block[], rest?: Partial<Message>): void {
+    if (content.length > 0) this.messages.push({ role, content, timestamp: this.time, line: this.line, ...rest });
+  }
+
+  private say(role: Message['role'], content: Block[], rest?: Partial<Message>): void {
+    if (content.length > 0 && (role === 'user' || this.call?.result)) this.call = undefined;
+    this.push(role, content, rest);
+  }
+
+  private reply(message: JsonObject, id: string, text: string, files: Block[]): void {
+    const metadata = asObject(message.metadata);
+    const model = asText(metadata.model_slug) ?? asText(metadata.resolved_model_slug);
+    const recipient = asText(message.recipient) ?? 'all';
+    if (recipient !== 'all' && recipient !== 'assistant') {
+      const parsed = parseJson(text);
+      this.begin(id, recipient, isObject(parsed) ? parsed : { text }, files, model);
+      return;
+    }
+    const isThought =
+      asObject(message.content).content_type === 'thoughts' ||
+      (message.channel ?? metadata.channel) === 'commentary' ||
+      metadata.is_reasoning === true;
+    const shown = withCitations(text, metadata);
+    const said: Block[] = isThought && shown ? [{ type: 'thinking', text: shown }] : textBlocks(shown);
+    this.say('assistant', [...said, ...files], { model, stop_reason: stopReason(message) });
+  }
+
+  private begin(id: string, name: string, input: JsonObject, files: Block[] = [], model?: string) {
+    const canvas = name === 'canmore.create_textdoc' && asText(input.content);
+    const artifacts = canvas ? [textArtifact(id, asText(input.name) ?? 'document', canvas)] : [];
+    const call: Block = { type: 'tool_use', id, tool: rawTool(name, input) };
+    this.push('assistant', [...files, ...artifacts, call], { model, stop_reason: 'tool_use' });
+    this.call = { id, name };
+    return this.call;
+  }
+
+  /** A call can get several tool messages, and a tool can speak unasked; targets want one result for each call. */
+  private answer(message: JsonObject, id: string, name: string, blocks: Block[]): void {
+    const open = this.call && (!this.call.result || familyOf(this.call.name) === familyOf(name)) && this.call;
+    if (!open && blocks.length === 0) return;
+    const call = open || this.begin(id, name, {});
+    const earlier = call.result?.content ? partsOf(call.result) : [];
+    if (!call.result) {
+      call.result = resultBlock(call.id, '');
+      this.push('user', [call.result]);
+    }
+    call.result.content = contentOf([...earlier, ...blocks.filter(isPart)]);
+    if (hasFailed(message)) call.result.is_error = true;
+    this.push(
+      'assistant',
+      blocks.filter((block) => !isPart(block)),
+    );
+  }
+}

@@ -1,0 +1,10 @@
+import type { Codec } from '../codec';
+import { chatReader } from '../kit/chat';
+import { claudeChatFormat } from './read';
+
+/** claude.ai: one conversation as its web API gives it, or an account export in which only one has content. */
+export const claudeChat: Codec = {
+  ...chatReader('claude_chat', claudeChatFormat),
+  name: 'Claude Chat',
+  aliases: ['claude-chat', 'claude_web', 'claude-web'],
+};

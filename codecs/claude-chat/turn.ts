@@ -1,0 +1,111 @@
+import type { Block, Json, JsonObject, ToolUseBlock } from '../../schemas';
+import { readAnthropicBlock } from '../kit/anthropic';
+import { isImage, type Part, resultBlock, textBlock } from '../kit/blocks';
+import { textArtifact } from '../kit/chat';
+import { asObject, asObjects, asString, asText, defined, lookUp } from '../kit/json';
+import type { Notes } from '../kit/notes';
+import { type Documents, splitTags } from './documents';
+import { presentedFile, uploadsOf } from './files';
+import { readTool } from './tools';
+
+/** What the messages of one branch share. */
+export interface Reading {
+  conversation: JsonObject;
+  documents: Documents;
+  notes: Notes;
+}
+
+const LEFT_OUT = { token_budget: 'bookkeeping', injected_prompt_block: 'harness_context' } as const;
+
+const lines = (values: (Json | undefined)[]) => values.filter(asText).join('\n');
+
+function resultPart(item: Json, notes: Notes): Part {
+  const { type, text, title, url, file_path, name, source } = asObject(item);
+  if (type === 'local_resource') return textBlock(asText(file_path) ?? asText(name) ?? '');
+  if (typeof text === 'string') return textBlock(lines([title, url, text]));
+  if (type !== 'image') return textBlock(asString(item) ?? JSON.stringify(item));
+  const image = source ? readAnthropicBlock(item, { notes }) : undefined;
+  if (image && isImage(image)) return image;
+  notes.add('content_missing');
+  return textBlock('[image not included]');
+}
+
+/** The page shows a citation as a link after the text. */
+function withSources(text: string, citations: Json | undefined): string {
+  const urls = new Set(asObjects(citations).flatMap(({ url, details }) => asText(url ?? asObject(details).url) ?? []));
+  return urls.size > 0 ? `${text}\n[Sources: ${[...urls].join(', ')}]` : text;
+}
+
+/** The blocks of one stored message, which for a reply is a whole turn: text, calls and their results. */
+export class Turn {
+  readonly blocks: Block[] = [];
+  private readonly open: ToolUseBlock[] = [];
+
+  constructor(
+    private readonly id: string,
+    private readonly isReply: boolean,
+    private readonly reading: Reading,
+  ) {}
+
+  read(message: JsonObject): Block[] {
+    const { conversation, documents, notes } = this.reading;
+    const content = asObjects(message.content);
+    // An export's `text` is a flattened copy of `content`.
+    if (content.length === 0) this.say(asString(message.content) || (asString(message.text) ?? ''));
+    for (const [index, block] of content.entries()) this.add(block, `${this.id}-${index}`);
+    for (const { tool } of this.open) documents.apply(tool);
+    return this.blocks.concat(documents.takeChanged(), uploadsOf(message, conversation, notes));
+  }
+
+  private add(block: JsonObject, id: string): void {
+    const { type, text } = block;
+    const code = lookUp(LEFT_OUT, type);
+    if (code) this.reading.notes.add(code);
+    else if (type === 'text') this.say(withSources(asString(text) ?? '', block.citations));
+    else if (type === 'voice_note') this.say(lines([block.title, text]));
+    else if (type === 'thinking' || type === 'reasoning') this.think(block);
+    else if (type === 'tool_use') this.call(asText(block.id) ?? id, asText(block.name) ?? 'tool', block.input ?? {});
+    else if (type === 'tool_result') this.answer(block);
+    else this.attach(block, id);
+  }
+
+  private say(text: string): void {
+    for (const block of this.isReply ? splitTags(text) : asText(text) ? [textBlock(text)] : []) this.blocks.push(block);
+  }
+
+  private think({ thinking, text: other, summaries, signature }: JsonObject): void {
+    const text = asText(thinking) ?? asText(other) ?? lines(asObjects(summaries).map(({ summary }) => summary));
+    if (text) this.blocks.push(defined({ type: 'thinking', text, signature: asText(signature) }));
+  }
+
+  private attach(block: JsonObject, id: string): void {
+    const isDocument = block.type === 'artifact' || block.type === 'document';
+    const text = isDocument && asText(block.content);
+    const read = text
+      ? textArtifact(asText(block.id) ?? id, asText(block.title) ?? 'document', text)
+      : readAnthropicBlock(isDocument ? { ...block, type: 'document' } : block, this.reading);
+    if (read) this.blocks.push(read);
+  }
+
+  private call(id: string, name: string, input: Json): void {
+    const call: ToolUseBlock = { type: 'tool_use', id, tool: readTool(name, input) };
+    this.open.push(call);
+    this.blocks.push(call);
+  }
+
+  /** Older blocks have no ids, and then a result answers the nearest call before it. */
+  private answer({ tool_use_id, content, is_error }: JsonObject): void {
+    const { conversation, documents, notes } = this.reading;
+    const at = this.open.findLastIndex(({ id }) => !asText(tool_use_id) || id === tool_use_id);
+    const [call] = at < 0 ? [] : this.open.splice(at, 1);
+    if (call && (is_error !== true || call.tool.name === 'Bash')) documents.apply(call.tool);
+    const items = Array.isArray(content) ? content : content == null ? [] : [content];
+    const parts = items.map((item) => resultPart(item, notes));
+    this.blocks.push(resultBlock(call?.id ?? asString(tool_use_id) ?? '', parts, { is_error: is_error === true }));
+    for (const resource of asObjects(items).filter(({ type }) => type === 'local_resource')) {
+      const file = presentedFile(resource, documents.textOfFile(asString(resource.file_path) ?? ''), conversation);
+      if (file) this.blocks.push(file);
+      else notes.add('content_missing');
+    }
+  }
+}
