@@ -1,4 +1,4 @@
-import type { Transcript } from '../schemas';
+import type { JsonObject, Transcript } from '../schemas';
 import type { Codec, ReadContext, TargetSettings } from './codec';
 
 /** A file or folder. Paths use `/` on every platform. */
@@ -162,6 +162,8 @@ export interface Store {
    * session folder, an account export. Undefined if it is not this harness's. It is asked about every path.
    */
   open?(host: Host, entry: Entry, warn: Warn): Promise<SessionInfo[] | undefined>;
+  /** Line formats: whether a log that begins with these records is a session of its own, and not a subagent's. */
+  isListed?(head: JsonObject[]): boolean;
   /** Reads a session with its side files. Without this, or for a plain file of session text, use `readSessionFile`. */
   load?(host: Host, location: Location, context: ReadContext): Promise<Transcript>;
   /** The files that make up the session, where copying them to another root copies the session and nothing else. */

@@ -1,4 +1,5 @@
 import { basename, join } from 'pathe';
+import type { JsonObject } from '../../schemas';
 import { filesUnder } from '../kit/files';
 import { describeEach, describeLineFile, filesInSubfolders } from '../kit/listing';
 import { oneLine } from '../kit/text';
@@ -19,10 +20,10 @@ export function projectFolder(cwd: string): string {
 
 const root = (host: Host) => host.env('CLAUDE_CONFIG_DIR') ?? join(host.home, '.claude');
 
+const isListed = (head: JsonObject[]) => head.find(({ type }) => type === 'user')?.isSidechain !== true;
+
 async function describe(host: Host, path: string): Promise<SessionInfo | undefined> {
-  const session = await describeLineFile(host, path, claudeCode, (head) => {
-    return head.find(({ type }) => type === 'user')?.isSidechain !== true;
-  });
+  const session = await describeLineFile(host, path, claudeCode, isListed);
   const title = session && (await sideTitle(host, path));
   return session && { ...session, id: basename(path, '.jsonl'), ...(title && { title: oneLine(title, 200) }) };
 }
@@ -30,6 +31,7 @@ async function describe(host: Host, path: string): Promise<SessionInfo | undefin
 export const claudeCodeStore: Store = {
   codec: claudeCode,
   root,
+  isListed,
   async list(host, warn) {
     const files = await filesInSubfolders(host, join(root(host), 'projects'), warn);
     const logs = files.filter(({ name }) => name.endsWith('.jsonl') && !name.startsWith('agent-'));

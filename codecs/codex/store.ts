@@ -1,4 +1,5 @@
 import { join } from 'pathe';
+import type { JsonObject } from '../../schemas';
 import { messageOf, TxcriptError } from '../kit/errors';
 import { readTextIfPresent } from '../kit/files';
 import { asObject, asString, asText } from '../kit/json';
@@ -40,16 +41,19 @@ function rolloutPath(home: string, id: string, timestamp: string): string {
   return join(home, 'sessions', ...local.slice(0, 10).split('-'), `rollout-${local.replaceAll(':', '-')}-${id}.jsonl`);
 }
 
+const isListed = ([first]: JsonObject[]) => !isSubagent(headerOf(first));
+
 export const codexStore: Store = {
   codec: codex,
   root,
+  isListed,
   async list(host, warn) {
     const titles = await readTitles(host, root(host));
     const rollouts = await rolloutsIn(host, sessionFolders(root(host)));
     const newest = new Map(rollouts.map((rollout) => [rollout.threadId, rollout]));
     const oldest = new Map(rollouts.toReversed().map(({ threadId, path }) => [threadId, path]));
     return describeEach(newest.values(), warn, async ({ path, threadId }) => {
-      const session = await describeLineFile(host, path, codex, ([first]) => !isSubagent(headerOf(first)));
+      const session = await describeLineFile(host, path, codex, isListed);
       if (!session) return undefined;
       const id = session.id || threadId;
       // A thread that was reverted has its first prompt in its first file.
