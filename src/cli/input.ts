@@ -24,10 +24,21 @@ function streamNamed(name: string): AsyncIterable<Uint8Array> | undefined {
   }
 }
 
-/**
- * Finds the session that a command's argument names, and runs `use` on it. A pipe is kept in a private file for
- * that long, so that it can be read like any other, more than once and at any size.
- */
+/** A pipe is kept in a private file while `use` runs, so that it can be read more than once and at any size. */
+const withSpooled = <Result>(stream: AsyncIterable<Uint8Array>, use: (path: string) => Promise<Result>) =>
+  withPrivateFolder(async (folder) => {
+    const path = join(folder, 'stdin');
+    await writePrivate(path, stream);
+    return use(path);
+  });
+
+/** Runs `use` on the path that `--in` names, which may be a pipe. */
+export function withPath<Result>(name: string | undefined, use: (path?: string) => Promise<Result>): Promise<Result> {
+  const stream = name === undefined ? undefined : streamNamed(name);
+  return stream ? withSpooled(stream, use) : use(name);
+}
+
+/** Finds the session that a command's argument names, and runs `use` on it. */
 export async function withInput<Result>(
   host: Host,
   ref: string | undefined,
@@ -36,11 +47,7 @@ export async function withInput<Result>(
 ): Promise<Result> {
   const [name, range] = splitRange(ref ?? '');
   const finding = { ...options, onWarning: warnOfFile };
-  const stream = streamNamed(name);
-  if (!stream) return use(await resolveSession(host, ref ?? '', finding));
-  return withPrivateFolder(async (folder) => {
-    const path = join(folder, 'stdin');
-    await writePrivate(path, stream);
-    return use({ session: await sessionAt(host, path, finding), range });
-  });
+  const stream = options.in === undefined && streamNamed(name);
+  if (stream) return withSpooled(stream, async (path) => use({ session: await sessionAt(host, path, finding), range }));
+  return withPath(options.in, async (path) => use(await resolveSession(host, ref ?? '', { ...finding, in: path })));
 }

@@ -1,46 +1,147 @@
-import { basename } from 'pathe';
-import { CODECS } from '../../codecs';
-import type { Codec } from '../../codecs/codec';
-import { TxcriptError } from '../../codecs/kit/errors';
-import { forEachLine, readText } from '../../codecs/kit/files';
-import { Source } from '../../codecs/kit/source';
-import type { Host, SessionInfo } from '../../codecs/store';
-import { chooseCodec, detectIn } from '../convert/detect';
+import { basename, extname } from 'pathe';
+import { messageOf, TxcriptError } from '../../codecs/kit/errors';
+import { describeLineFile, infoOf } from '../../codecs/kit/listing';
+import { insideOf, isZip } from '../../codecs/kit/zip/host';
+import type { Entry, Host, SessionInfo, Store, Warn } from '../../codecs/store';
 import { sourceCodec } from '../harnesses';
+import { formatOfFile } from './format';
 import { type ListOptions, newestFirst, warnerFor } from './list';
-import { storesOf } from './stores';
+import { loadSession } from './load';
+import { asHome, asNamed, asRenamed, isPrivate, listMounted } from './mount';
+import { storeNamed, storesOf } from './stores';
 
-const SAMPLE_LENGTH = 64 * 1024;
-const SAMPLE_LINES = 3;
+const DEEPEST_FOLDER = 10;
+const DEEPEST_ARCHIVE = 2;
+const SESSION_TEXT = /^[^.].*\.(jsonl?|ndjson|zst)$/i;
+const NEVER_SEARCHED = new Set(['.git', 'node_modules', '__MACOSX']);
+/** What is said of a file that is simply no session, or none of the harness that was asked for. */
+const NO_SESSION = new Set(['unknown_format', 'wrong_format', 'empty_input']);
 
-/** The format of a file of session text. A line format shows in its first lines; only a document is read whole. */
-export async function formatOfFile(host: Host, path: string, from: string | undefined): Promise<Codec> {
-  const named = sourceCodec(from);
-  const lines: string[] = [];
-  let length = 0;
-  await forEachLine(host, path, (line) => {
-    length += line.length + 1;
-    return lines.push(line) < SAMPLE_LINES || length < SAMPLE_LENGTH;
-  });
-  const sample = new Source(lines.join('\n'));
-  const isEnough =
-    length < SAMPLE_LENGTH || sample.document !== undefined || detectIn(sample, CODECS)?.fold || named?.fold;
-  return chooseCodec(isEnough ? sample : new Source(await readText(host, path)), named, CODECS);
+interface OpenOptions extends Pick<ListOptions, 'from' | 'onWarning'> {
+  /** The folder only stands for several things that the user chose, so it is no home even if one is `.claude`. */
+  isSelection?: boolean;
 }
 
-/** The sessions in a database, a session folder or an export, newest first. Undefined if no store knows the path. */
+/** How far down a search has come. */
+interface Depth {
+  folders: number;
+  archives: number;
+}
+
+/** A search of what the user named, for the sessions of any harness. */
+class Search {
+  private readonly stores: readonly Store[];
+  private readonly from: string | undefined;
+  private readonly visited = new Set<string>();
+  private readonly warned = new Set<string>();
+
+  constructor(
+    private readonly host: Host,
+    private readonly options: OpenOptions,
+  ) {
+    this.from = sourceCodec(options.from)?.id;
+    this.stores = storesOf(this.from);
+  }
+
+  /** Undefined for a file that is not a container: it may be one session's text. */
+  async container(entry: Entry, depth: Depth): Promise<SessionInfo[] | undefined> {
+    const { host } = this;
+    if (!entry.isFolder && (depth.folders === 0 || /\.zip$/i.test(entry.name)) && (await isZip(host, entry.path))) {
+      if (depth.archives === DEEPEST_ARCHIVE) throw new TxcriptError('too_large', 'ZIPs are opened only two deep');
+      const inside = { ...entry, path: insideOf(entry.path), isFolder: true };
+      await host.list(inside.path);
+      return this.container(inside, { ...depth, archives: depth.archives + 1 });
+    }
+    for (const store of this.stores) {
+      const sessions = await store.open?.(host, entry, this.warn);
+      if (sessions) return sessions;
+    }
+    return entry.isFolder ? this.folder(entry.path, depth) : undefined;
+  }
+
+  /** A file of session text. One that is found rather than named is passed over if it is a subagent's. */
+  async file(path: string, isNamed: boolean): Promise<SessionInfo[]> {
+    const { host } = this;
+    const codec = await formatOfFile(host, path, isNamed ? this.from : undefined);
+    if (this.from !== undefined && !isNamed && codec.id !== this.from) return [];
+    const session = codec.fold
+      ? await describeLineFile(host, path, codec, isNamed ? undefined : storeNamed(codec.id)?.isListed)
+      : await this.document(path, codec.id);
+    return session ? [{ ...session, id: session.id || basename(path, extname(path)) }] : [];
+  }
+
+  private async document(path: string, harness: string): Promise<SessionInfo | undefined> {
+    const stat = await this.host.stat(path);
+    const { transcript } = await loadSession(this.host, { harness, path }, { now: stat?.modified, partial: true });
+    return stat && transcript.messages.length > 0 ? infoOf(harness, transcript, { path }, stat) : undefined;
+  }
+
+  private async folder(path: string, depth: Depth): Promise<SessionInfo[]> {
+    const { host, stores, warn } = this;
+    const real = await host.realPath(path);
+    if (this.visited.has(real)) return [];
+    this.visited.add(real);
+    const entries = (await host.list(path)).filter(({ name }) => !isPrivate(name) && !NEVER_SEARCHED.has(name));
+
+    const named = await listMounted(host, path, stores, asNamed, warn);
+    if (named.length > 0 && basename(path).startsWith('.')) return named;
+    const inHome = await listMounted(host, path, stores, asHome, warn);
+    // These places are guesses, so what goes wrong there says nothing. The files are met again below.
+    const guessed = await listMounted(host, path, stores, asRenamed, () => undefined);
+    const found = [named, inHome, guessed];
+    const listed = new Set(found.flat().map((session) => session.path.slice(path.length + 1).split('/')[0]));
+    // The rest of a whole home is the user's work, and no place to search.
+    const isHome = inHome.length > 0 && !(this.options.isSelection && depth.folders === 0);
+    for (const entry of entries) {
+      const isBeyond = entry.isFolder && (isHome || depth.folders >= DEEPEST_FOLDER);
+      if (!isBeyond && !listed.has(entry.name)) found.push(await this.member(entry, depth, listed.size === 0));
+    }
+    return found.flat();
+  }
+
+  /** Most files of a folder are no sessions. Only a log right in the folder that was named is worth a word. */
+  private async member(entry: Entry, depth: Depth, isPlainFolder: boolean): Promise<SessionInfo[]> {
+    try {
+      const inside = await this.container(entry, { ...depth, folders: depth.folders + 1 });
+      return inside ?? (SESSION_TEXT.test(entry.name) ? await this.file(entry.path, false) : []);
+    } catch (error) {
+      const isExpected = error instanceof TxcriptError && NO_SESSION.has(error.code);
+      if (!isExpected || (isPlainFolder && depth.folders === 0 && /\.jsonl$/i.test(entry.name)))
+        this.warn(entry.path, error);
+      return [];
+    }
+  }
+
+  /** A file can be met in more than one way, and is spoken of once. */
+  private readonly warn: Warn = (path, error) => {
+    const warning = `${path} ${messageOf(error)}`;
+    if (!this.warned.has(warning)) warnerFor(this.options)(path, error);
+    this.warned.add(warning);
+  };
+}
+
+/** Each session once. The parts of an export can repeat a conversation, and then the later copy counts. */
+function distinct(sessions: SessionInfo[]): SessionInfo[] {
+  const seen = new Set<string>();
+  return newestFirst(sessions).filter(({ harness, id, path, key }) => {
+    const identity = key === undefined ? path : `${harness} ${id}`;
+    return !seen.has(identity) && seen.add(identity);
+  });
+}
+
+/** The sessions in a database, an export, a folder or a ZIP, newest first. Undefined for any other file. */
 export async function openContainer(
   host: Host,
   path: string,
-  options: ListOptions,
+  options: OpenOptions,
 ): Promise<SessionInfo[] | undefined> {
   const stat = await host.stat(path);
   if (!stat) throw new TxcriptError('not_found', `no such file: ${path}`);
   const entry = { name: basename(path), path, isFolder: stat.isFolder };
-  for (const store of storesOf(sourceCodec(options.from)?.id)) {
-    const sessions = await store.open?.(host, entry, warnerFor(options));
-    if (sessions) return newestFirst(sessions);
-  }
-  if (stat.isFolder) throw new TxcriptError('unknown_format', `${path} is a folder, and not one of a session`);
-  return undefined;
+  const sessions = await new Search(host, options).container(entry, { folders: 0, archives: 0 });
+  return sessions && distinct(sessions);
 }
+
+/** The sessions in any file or folder, newest first. */
+export const sessionsIn = async (host: Host, path: string, options: OpenOptions): Promise<SessionInfo[]> =>
+  (await openContainer(host, path, options)) ?? new Search(host, options).file(path, true);

@@ -4,8 +4,9 @@ import { oneLine } from '../../codecs/kit/text';
 import type { Host, Location, SessionInfo } from '../../codecs/store';
 import { sourceCodec } from '../harnesses';
 import { isRangeText } from '../passes/select';
+import { formatOfFile } from './format';
 import { type ListOptions, listSessions, newestHere } from './list';
-import { formatOfFile, openContainer } from './open';
+import { openContainer, sessionsIn } from './open';
 
 const MOST_CANDIDATES = 10;
 
@@ -27,6 +28,8 @@ export interface Resolved {
 export interface ResolveOptions extends Pick<ListOptions, 'from' | 'onWarning'> {
   /** Set to false where a REF must never name a file. */
   files?: boolean;
+  /** An export, database, folder or ZIP to look in, in place of the agents' own stores. */
+  in?: string;
 }
 
 /** Several sessions match a REF. The message names only their ids; `candidates` has the rest. */
@@ -63,10 +66,7 @@ export function splitRange(ref: string): [name: string, range?: string] {
   return at >= 0 && isRangeText(ref.slice(at + 1)) ? [ref.slice(0, at), ref.slice(at + 1)] : [ref];
 }
 
-/** The one session in a file or folder. */
-export async function sessionAt(host: Host, path: string, options: ResolveOptions): Promise<SessionRef> {
-  const sessions = await openContainer(host, path, options);
-  if (!sessions) return { harness: (await formatOfFile(host, path, options.from)).id, path, isFile: true };
+function onlySession(sessions: SessionInfo[]): SessionRef {
   const [only] = sessions;
   if (only && sessions.length === 1) return { ...only, isFile: true };
   if (!only) throw new TxcriptError('empty_session', 'it holds no conversation with any messages');
@@ -74,6 +74,36 @@ export async function sessionAt(host: Host, path: string, options: ResolveOption
     'several_sessions',
     `it holds ${sessions.length} conversations: see them with \`txcript list --in FILE\`, then name one as \`REF --in FILE\``,
   );
+}
+
+/** The one session in a file or folder. */
+export async function sessionAt(host: Host, path: string, options: ResolveOptions): Promise<SessionRef> {
+  const sessions = await openContainer(host, path, options);
+  if (sessions) return onlySession(sessions);
+  return { harness: (await formatOfFile(host, path, options.from)).id, path, isFile: true };
+}
+
+/** Every session that a REF can name, newest first. */
+export function allSessions(host: Host, { in: within, from, onWarning }: ResolveOptions): Promise<SessionInfo[]> {
+  const options = { from: sourceCodec(from)?.id, onWarning };
+  return within === undefined ? listSessions(host, options) : sessionsIn(host, resolve(host.cwd, within), options);
+}
+
+/** A title may itself end like a range. */
+function matchRef(sessions: SessionInfo[], ref: string): Resolved | undefined {
+  const [name, range] = splitRange(ref);
+  const exact = range === undefined ? undefined : exactMatch(sessions, ref);
+  const session = exact ?? matchSession(sessions, name);
+  return session && { session, range: exact ? undefined : range };
+}
+
+async function resolveWithin(host: Host, ref: string, options: ResolveOptions): Promise<Resolved> {
+  const [name, range] = splitRange(ref);
+  const sessions = await allSessions(host, options);
+  if (name === '' || sessions.length === 0) return { session: onlySession(sessions), range };
+  const found = matchRef(sessions, ref);
+  if (found) return { ...found, session: { ...found.session, isFile: true } };
+  throw new TxcriptError('not_found', `no session in ${options.in} matches \`${oneLine(name, 200)}\``);
 }
 
 const looksLikePath = (ref: string) => /[/\\]|\.(jsonl?|zst|zip|db|vscdb|md)$/.test(ref);
@@ -93,6 +123,7 @@ async function newest(host: Host, options: ListOptions): Promise<SessionInfo> {
 
 /** Finds what a REF names: a path, an id, a title, or a unique part of either. An empty one is this directory's newest. */
 export async function resolveSession(host: Host, ref: string, options: ResolveOptions = {}): Promise<Resolved> {
+  if (options.in !== undefined) return resolveWithin(host, ref, options);
   const [name, range] = splitRange(ref);
   const fileNamed = async (text: string) => (options.files === false ? undefined : pathNamed(host, text));
   const [whole, ranged] = [await fileNamed(ref), await fileNamed(name)];
@@ -101,10 +132,8 @@ export async function resolveSession(host: Host, ref: string, options: ResolveOp
 
   const filter = { from: sourceCodec(options.from)?.id, onWarning: options.onWarning };
   if (name === '') return { session: await newest(host, filter), range };
-  const sessions = await listSessions(host, filter);
-  const exact = range === undefined ? undefined : exactMatch(sessions, ref);
-  const session = exact ?? matchSession(sessions, name);
-  if (session) return { session, range: exact ? undefined : range };
+  const found = matchRef(await listSessions(host, filter), ref);
+  if (found) return found;
   const folder = options.files !== false && (await host.stat(resolve(host.cwd, name)).catch(() => undefined));
   if (folder) return { session: await sessionAt(host, resolve(host.cwd, name), options), range };
   const what =

@@ -1,17 +1,21 @@
 import type { Command } from 'commander';
 import { nodeHost } from '../../node/host';
-import { filterSessions, type ListOptions, listSessions } from '../../sessions/list';
-import { examples, filterOptions, jsonOption, wholeNumber } from '../options';
+import { filterSessions, type ListOptions } from '../../sessions/list';
+import { allSessions } from '../../sessions/resolve';
+import { withPath } from '../input';
+import { examples, filterOptions, inOption, jsonOption, wholeNumber } from '../options';
 import { idShortener, sessionTable } from '../session-table';
 import { say, sayJson, tell, warnOfFile } from '../terminal';
 
-async function list({ json, ...filter }: ListOptions & { json?: boolean }): Promise<void> {
+async function list({ json, ...filter }: ListOptions & { json?: boolean; in?: string }): Promise<void> {
   const host = nodeHost();
-  const all = await listSessions(host, { from: filter.from, onWarning: warnOfFile });
+  const all = await withPath(filter.in, (path) =>
+    allSessions(host, { from: filter.from, in: path, onWarning: warnOfFile }),
+  );
   const sessions = await filterSessions(host, all, filter);
   if (json) return sayJson(sessions);
-  if (sessions.length === 0)
-    return tell(all.length > 0 ? 'no sessions match' : 'no sessions found; `txcript harnesses` shows where it looked');
+  const hint = filter.in === undefined ? '; `txcript harnesses` shows where it looked' : '';
+  if (sessions.length === 0) return tell(all.length > 0 ? 'no sessions match' : `no sessions found${hint}`);
   // An id has to be unique among all sessions, since that is where `continue` will look for it.
   say(sessionTable(sessions, idShortener(all.map(({ id }) => id))).join('\n'));
 }
@@ -21,7 +25,15 @@ export function define(program: Command): void {
   for (const option of filterOptions()) command.addOption(option);
   command
     .option('-n, --limit <n>', 'show at most this many', wholeNumber)
+    .addOption(inOption())
     .addOption(jsonOption())
-    .addHelpText('after', examples('txcript list --cwd . --since yesterday', 'txcript list --from codex -n 5 --json'))
+    .addHelpText(
+      'after',
+      examples(
+        'txcript list --cwd . --since yesterday',
+        'txcript list --from codex -n 5 --json',
+        'txcript list --in export.zip',
+      ),
+    )
     .action(list);
 }
