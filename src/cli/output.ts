@@ -2,13 +2,15 @@ import { createWriteStream, statSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { TxcriptError } from '../../codecs/kit/errors';
+import { archivesOn } from '../../codecs/kit/zip/host';
 import type { Content } from '../../codecs/store';
 import { chunksOf, errorCode, replaceFile } from '../node/files';
 import { reasonOf } from '../node/host';
 import { pour } from './terminal';
 
 async function writeTo(out: string, content: Content, source: string): Promise<void> {
-  const [existing, original] = [out, source].map((path) => statSync(path, { throwIfNoEntry: false }));
+  const file = archivesOn(source).find((path) => statSync(path, { throwIfNoEntry: false })?.isFile()) ?? source;
+  const [existing, original] = [out, file].map((path) => statSync(path, { throwIfNoEntry: false }));
   if (existing && existing.ino === original?.ino && existing.dev === original.dev) {
     throw new TxcriptError('invalid_option', `--out names the source itself, which is never changed`);
   }

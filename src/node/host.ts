@@ -1,6 +1,7 @@
 import { closeSync, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { TxcriptError } from '../../codecs/kit/errors';
+import { withArchives } from '../../codecs/kit/zip/host';
 import type { Entry, FileStat, Host } from '../../codecs/store';
 import { errorCode } from './files';
 import { type Environment, programsOf } from './programs';
@@ -112,5 +113,5 @@ export function nodeHost({ env: given = process.env, home, cwd = process.cwd() }
     openDatabase: async (path) => (await import('./sqlite')).openDatabase(host, path),
   };
   host.programs = programsOf(host, env);
-  return host;
+  return withArchives(host);
 }

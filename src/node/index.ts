@@ -8,7 +8,7 @@ import type { Transcript } from '../../schemas';
 import { select } from '../passes/select';
 import * as listing from '../sessions/list';
 import * as loading from '../sessions/load';
-import { type ResolveOptions, resolveSession, type SessionRef } from '../sessions/resolve';
+import { allSessions, type ResolveOptions, resolveSession, type SessionRef } from '../sessions/resolve';
 import { type HostOptions, nodeHost } from './host';
 import * as saving from './save';
 
@@ -24,9 +24,15 @@ export type { ContinueOptions, SavedSession, SaveToDiskOptions } from './save';
 export interface Machine extends Omit<HostOptions, 'cwd'> {}
 export type { HostOptions };
 
-/** The sessions of every agent, newest first. */
-export const listSessions = ({ env, home, ...options }: listing.ListOptions & Machine = {}): Promise<SessionInfo[]> =>
-  listing.listSessions(nodeHost({ env, home }), options);
+/** The sessions of every agent, or those `in` a file or folder, newest first. */
+export async function listSessions({
+  env,
+  home,
+  ...options
+}: listing.ListOptions & Pick<ResolveOptions, 'in'> & Machine = {}): Promise<SessionInfo[]> {
+  const host = nodeHost({ env, home });
+  return listing.filterSessions(host, await allSessions(host, options), options);
+}
 
 /** What each loaded transcript was at first, to tell whether it is being saved unchanged. */
 const fingerprints = new WeakMap<Transcript, string>();
@@ -73,12 +79,12 @@ export async function saveSession(
 /** Does what `txcript continue` does, short of starting the agent: secrets are masked and the history is fitted. */
 export async function continueSession(
   ref: string | SessionRef,
-  { env, home, from, files, onWarning, ...options }: saving.ContinueOptions & ResolveOptions & Machine = {},
+  { env, home, from, files, in: within, onWarning, ...options }: saving.ContinueOptions & ResolveOptions & Machine = {},
 ): Promise<saving.SavedSession> {
   const host = nodeHost({ env, home });
   const { session, range } =
     typeof ref === 'string'
-      ? await resolveSession(host, ref, { from, files, onWarning })
+      ? await resolveSession(host, ref, { from, files, in: within, onWarning })
       : { session: ref, range: undefined };
   return saving.continueSession(host, session, { ...options, range: options.range ?? range });
 }

@@ -9,6 +9,7 @@ import { withInput } from '../input';
 import {
   examples,
   fromOption,
+  inOption,
   keepSecretsOption,
   maxTokensOption,
   partialOption,
@@ -20,6 +21,7 @@ import { inline, tell } from '../terminal';
 interface Flags extends SavedFlags {
   with?: string;
   from?: string;
+  in?: string;
   maxTokens?: number | 'none';
   keepSecrets?: boolean;
   partial?: boolean;
@@ -29,9 +31,9 @@ async function carryOn(ref: string | undefined, flags: Flags): Promise<void> {
   const { out, dryRun, maxTokens, partial } = flags;
   const target = flags.with && codecNamed(flags.with).id;
   const host = nodeHost();
-  const saved = await withInput(host, ref, { from: flags.from }, ({ session, range }) => {
+  const saved = await withInput(host, ref, { from: flags.from, in: flags.in }, ({ session, range }) => {
     const { harness, id, title = '' } = session;
-    if (splitRange(ref ?? '')[0] === '')
+    if (splitRange(ref ?? '')[0] === '' && flags.in === undefined)
       tell(inline(`the newest session of this directory: ${harness} ${id}  ${maskSecrets(title)}`));
     return continueSession(host, session, {
       with: target,
@@ -57,6 +59,7 @@ export function define(program: Command): void {
     )
     .addOption(withOption())
     .addOption(fromOption())
+    .addOption(inOption())
     .option('--out <dir>', "save under this folder in place of the agent's own, and start nothing")
     .option('--no-resume', 'save the session, but do not start the agent')
     .option('--dry-run', 'say what would be kept, changed and lost, and write nothing')
@@ -71,6 +74,7 @@ export function define(program: Command): void {
         'txcript continue --with codex',
         "txcript continue 'cart total#1-40' --with pi --dry-run",
         'txcript continue session.json --with claude',
+        "txcript continue 'trip plan' --in chatgpt-export.zip --with claude",
       ),
     )
     .action(carryOn);

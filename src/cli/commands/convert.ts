@@ -4,7 +4,15 @@ import { codecNamed } from '../../harnesses';
 import { nodeHost } from '../../node/host';
 import { convertSession } from '../../sessions/convert';
 import { withInput } from '../input';
-import { examples, fromOption, keepSecretsOption, maxTokensOption, partialOption, verboseOption } from '../options';
+import {
+  examples,
+  fromOption,
+  inOption,
+  keepSecretsOption,
+  maxTokensOption,
+  partialOption,
+  verboseOption,
+} from '../options';
 import { deliver } from '../output';
 import { tellReport } from '../report';
 import { tell } from '../terminal';
@@ -12,6 +20,7 @@ import { tell } from '../terminal';
 interface Flags {
   to: string;
   from?: string;
+  in?: string;
   out?: string;
   maxTokens?: number | 'none';
   keepSecrets?: boolean;
@@ -19,10 +28,11 @@ interface Flags {
   verbose?: boolean;
 }
 
-async function convert(ref: string, { to, from, out, maxTokens, keepSecrets, partial, verbose }: Flags): Promise<void> {
+async function convert(ref: string, flags: Flags): Promise<void> {
+  const { to, from, out, maxTokens, keepSecrets, partial, verbose } = flags;
   writerOf(codecNamed(to));
   const host = nodeHost();
-  await withInput(host, ref, { from }, async ({ session, range }) => {
+  await withInput(host, ref, { from, in: flags.in }, async ({ session, range }) => {
     const options = { range, partial, redact: !keepSecrets, maxTokens: maxTokens === 'none' ? undefined : maxTokens };
     const converted = await convertSession(host, session, to, options);
     await deliver(converted.content, out, session.path);
@@ -39,6 +49,7 @@ export function define(program: Command): void {
     .argument('<file>', 'a file in any format that txcript reads, `-`, or a REF')
     .requiredOption('--to <harness>', 'the format to write')
     .addOption(fromOption())
+    .addOption(inOption())
     .option('--out <file>', 'write here, in place of stdout')
     .addOption(maxTokensOption('fit the history into this many tokens (default: none)'))
     .addOption(keepSecretsOption())
