@@ -1,0 +1,60 @@
+import { TxcriptError } from '../../codecs/kit/errors';
+import type { SessionInfo } from '../../codecs/store';
+import type { ReadResult } from '../convert/read';
+import { type Warning, warnerFor } from '../sessions/list';
+import { type LoadOptions, loadSession } from '../sessions/load';
+import { sessionsIn } from '../sessions/open';
+import { DROPPED, type DroppedFile, hostOver, type Progress, treeOf } from './dropped';
+
+/** Options of opening files. */
+export interface OpenOptions {
+  /** Only this harness's sessions. */
+  from?: string;
+  onProgress?: (progress: Progress) => void;
+  /** Called for each file or conversation that had to be passed over. */
+  onWarning?: (warning: Warning) => void;
+}
+
+/** A session in the opened files. Its `path` is relative to them. */
+export interface OpenedSession extends SessionInfo {
+  /** Reads the session, with its side files. */
+  load(options?: LoadOptions): Promise<ReadResult>;
+}
+
+const shown = (text: string) => text.replaceAll(`${DROPPED}/`, '');
+
+/**
+ * The sessions in some files, newest first: session text, account exports, ZIPs, databases with their `-wal` files,
+ * and agents' folders. If there is none and something could not be read, it throws that reason.
+ */
+export async function openFiles(
+  files: Iterable<DroppedFile> | ArrayLike<DroppedFile>,
+  { from, onProgress, onWarning }: OpenOptions = {},
+): Promise<OpenedSession[]> {
+  const given = Array.from(files);
+  if (given.length === 0) throw new TxcriptError('empty_input', 'no files were given');
+  let firstWarning: Warning | undefined;
+  const warn = ({ path, message }: Warning) => {
+    const warning = { path: shown(path), message: shown(message) };
+    firstWarning ??= warning;
+    onWarning?.(warning);
+  };
+  let listener = onProgress;
+  const { tree, total } = treeOf(given, warnerFor({ onWarning: warn }), (progress) => listener?.(progress));
+  const host = hostOver(tree);
+  const [first, second] = await tree.list(DROPPED);
+  const path = first && !second ? first.path : DROPPED;
+  const sessions = await sessionsIn(host, path, { from, onWarning: warn, isSelection: path === DROPPED });
+  if (sessions.length === 0 && firstWarning)
+    throw new TxcriptError('unreadable', `${firstWarning.path}: ${firstWarning.message}`);
+  listener = undefined;
+  onProgress?.({ path: '', read: total, total });
+  return sessions.map((session) => ({
+    ...session,
+    path: shown(session.path),
+    async load(options) {
+      const { transcript, notes } = await loadSession(host, session, options);
+      return { transcript, notes };
+    },
+  }));
+}

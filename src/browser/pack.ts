@@ -1,0 +1,146 @@
+import { zipSync } from 'fflate';
+import { basename, join, relative } from 'pathe';
+import { TxcriptError } from '../../codecs/kit/errors';
+import { FileTree, safeSegments } from '../../codecs/kit/file-tree';
+import { concatBytes } from '../../codecs/kit/files';
+import type { Content, SaveStep } from '../../codecs/store';
+import type { Report, Transcript } from '../../schemas';
+import type { WriteOptions } from '../convert/options';
+import { asLimit, type ReadResult } from '../convert/read';
+import { resumeCommand } from '../sessions/launch';
+import { type PlannedSave, planSave } from '../sessions/plan';
+import { DROPPED, hostOver } from './dropped';
+import { type ResumeStep, type Shell, shellOf } from './instructions';
+import { machineOf, type TargetMachine } from './machine';
+
+/** Options of packing a session. As with `txcript continue`, it is masked and fitted unless told not to. */
+export interface PackOptions extends TargetMachine, Omit<WriteOptions, 'cwd' | 'maxTokens' | 'onNote'> {
+  /** A budget in place of the target's own. */
+  maxTokens?: number | 'none';
+}
+
+/** A file of a packed session. Its path is relative to the user's home. */
+export interface PackedFile {
+  path: string;
+  bytes: Uint8Array;
+}
+
+/** A session as its new agent keeps it. */
+export interface PackedSession {
+  harness: string;
+  id: string;
+  files: PackedFile[];
+  /** The same files as one download, to be unpacked in the home. */
+  zip: { name: string; bytes: Uint8Array<ArrayBuffer> };
+  /** What to do once the ZIP is saved, in order. The last step starts the agent. */
+  steps: ResumeStep[];
+  /** What the agent will lack, since its own program could not be asked. */
+  warnings: string[];
+  report: Report;
+}
+
+const UNIX = 3;
+const PRIVATE_FILE = 0o100600 * 2 ** 16;
+
+async function bytesOf(content: Content): Promise<Uint8Array> {
+  if (content instanceof Uint8Array) return content;
+  const encoder = new TextEncoder();
+  const pieces: Uint8Array[] = [];
+  for await (const piece of content) pieces.push(typeof piece === 'string' ? encoder.encode(piece) : piece);
+  return concatBytes(pieces);
+}
+
+/** Turns the steps of a save into files, and into what a person has to do where a file is not enough. */
+class Packer {
+  readonly files: PackedFile[] = [];
+  readonly chores: ResumeStep[] = [];
+  readonly warnings: string[] = [];
+
+  constructor(
+    private readonly plan: PlannedSave,
+    private readonly home: string,
+    private readonly shell: Shell,
+  ) {}
+
+  async take(step: SaveStep): Promise<void> {
+    const product = this.plan.store.codec.name;
+    if (step.kind === 'file') await this.add(step.path, step.content);
+    else if (step.kind === 'folder')
+      for (const file of step.files) await this.add(join(step.path, file.name), file.content);
+    else if (step.kind === 'append') {
+      // Unpacked in its place, the line would replace the user's whole index.
+      const command = this.shell.append(await this.setAside(basename(step.path), [step.text]), this.inHome(step.path));
+      this.chores.push({ text: `Add the session to ${product}'s index.`, command });
+    } else if (step.kind === 'exchange' && step.byHand) {
+      const { name, content, command } = step.byHand;
+      const file = { inHome: await this.setAside(name, content) };
+      this.chores.push({ text: `Import the session into ${product}.`, command: this.shell.run([...command, file]) });
+    } else if (step.kind === 'exchange' && step.ifFailed) this.warnings.push(step.ifFailed);
+    else throw this.refusal('has to be added to its own database');
+  }
+
+  private async add(path: string, content: Content): Promise<void> {
+    this.files.push({ path: this.inHome(path), bytes: await bytesOf(content) });
+  }
+
+  /** Packs a file that is only the input of a command. */
+  private async setAside(name: string, content: Content): Promise<string> {
+    const path = join(this.home, '.cache/txcript/imports', this.plan.id, name);
+    await this.add(path, content);
+    return this.inHome(path);
+  }
+
+  private inHome(path: string): string {
+    const segments = safeSegments(relative(this.home, path));
+    if (!segments) throw this.refusal('is kept outside the home folder');
+    return segments.join('/');
+  }
+
+  private refusal(reason: string): TxcriptError {
+    const { id, name } = this.plan.store.codec;
+    return new TxcriptError(
+      'not_writable',
+      `a ${name} session ${reason}, so it cannot be a download; on that machine, run \`txcript continue FILE --with ${id}\``,
+    );
+  }
+}
+
+/** The files get today's time, since some agents delete sessions that look old. */
+const zipOf = (files: PackedFile[], mtime: PackOptions['now']) =>
+  zipSync(Object.fromEntries(files.map(({ path, bytes }) => [path, bytes])), { mtime, os: UNIX, attrs: PRIVATE_FILE });
+
+async function pack(source: ReadResult, to: string, options: PackOptions): Promise<PackedSession> {
+  const { cwd, platform, home } = machineOf(options ?? {});
+  const { maxTokens = 'budget', redact = true, now, id, range, reasoning, provider, model, dialect } = options;
+  const host = hostOver(new FileTree(DROPPED), platform, home);
+  const writing = { cwd, redact, now, id, range, reasoning, provider, model, dialect };
+  const plan = await planSave(host, source, to, {
+    ...writing,
+    maxTokens: maxTokens === 'none' ? undefined : maxTokens,
+  });
+  const shell = shellOf(platform);
+  const packer = new Packer(plan, home, shell);
+  for (const step of plan.steps) await packer.take(step);
+
+  const { codec } = plan.store;
+  const name = `${codec.id}-${plan.id}.zip`;
+  const steps = [
+    { text: 'In the folder where you saved the download, unpack it into your home.', command: shell.unpack(name) },
+    { text: 'Go to the project.', command: shell.enter(cwd) },
+    ...packer.chores,
+    { text: `Start ${codec.name}.`, command: shell.run(resumeCommand(host, plan.store, plan.id)) },
+  ];
+  const { files, warnings } = packer;
+  const zip = { name, bytes: zipOf(files, now) };
+  return { harness: codec.id, id: plan.id, files, zip, steps, warnings, report: plan.report() };
+}
+
+/** Makes a new session of a harness, as the files that it keeps and the steps that resume it. */
+export const packSession = (
+  source: Transcript | ReadResult,
+  to: string,
+  options: PackOptions,
+): Promise<PackedSession> =>
+  pack('meta' in source ? { transcript: source, notes: [] } : source, to, options).catch((error) => {
+    throw asLimit(error);
+  });
