@@ -23,6 +23,7 @@ export default defineConfig([
       index: 'src/index.ts',
       core: 'src/core.ts',
       node: 'src/node/index.ts',
+      browser: 'src/browser/index.ts',
       schemas: 'schemas/index.ts',
       ...Object.fromEntries(codecEntries),
     },
