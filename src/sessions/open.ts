@@ -52,9 +52,14 @@ class Search {
       await host.list(inside.path);
       return this.container(inside, { ...depth, archives: depth.archives + 1 });
     }
-    for (const store of this.stores) {
-      const sessions = await store.open?.(host, entry, this.warn);
-      if (sessions) return sessions;
+    // Another harness's container is recognised too, so that it is not searched as loose files.
+    for (const store of new Set([...this.stores, ...storesOf(undefined)])) {
+      const isWanted = this.stores.includes(store);
+      const sessions = await store.open?.(host, entry, isWanted ? this.warn : () => undefined);
+      if (sessions && isWanted) return sessions;
+      if (sessions && depth.folders > 0) return [];
+      if (sessions)
+        throw new TxcriptError('wrong_format', `it holds ${store.codec.id} sessions, not ${this.from} ones`);
     }
     return entry.isFolder ? this.folder(entry.path, depth) : undefined;
   }

@@ -8,7 +8,7 @@ import { openFiles, packSession } from '../../src/browser';
 import { listSessions, loadSession } from '../../src/node';
 import { canSaveTo } from '../../src/sessions/plan';
 import { assistant, transcriptFrom, user } from '../support/build';
-import { outline, shortClaudeChat, shortGptChat, zipOf } from '../support/chats';
+import { shortClaudeChat, shortGptChat, turnsOf, zipOf } from '../support/chats';
 import { fixtureText, recordings } from '../support/fixtures';
 import { filesIn, scratchHome, writeFile } from '../support/scratch';
 
@@ -30,8 +30,8 @@ describe('openFiles', () => {
     const files = Object.entries(filesIn(home)).map(([path, bytes]) => chosen(`home/${path}`, bytes));
     const sessions = await openFiles(files, { onWarning: (warning) => expect.fail(warning.message) });
     const { transcript } = await sessions.find((session) => session.id === id).load();
-    expect(outline(transcript.messages)).toEqual(
-      outline((await loadSession(id, { home, env: {} })).transcript.messages),
+    expect(turnsOf(transcript.messages)).toEqual(
+      turnsOf((await loadSession(id, { home, env: {} })).transcript.messages),
     );
   });
 

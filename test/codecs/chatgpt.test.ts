@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { convert, detect, read, write } from '../../src';
 import { listSessions, loadSession } from '../../src/node';
-import { gpt, gptChat, outline, PIXEL, START, shortGptChat, zipOf } from '../support/chats';
+import { gpt, gptChat, PIXEL, START, shortGptChat, turnsOf, zipOf } from '../support/chats';
 import { scratchFolder, writeFile } from '../support/scratch';
 
 const readChat = (messages, rest = {}) => read(JSON.stringify(gptChat('c1', messages, rest)));
@@ -13,22 +13,22 @@ describe('a conversation', () => {
 
   test('follows current_node, and keeps the other branch apart', () => {
     const { messages, branches } = readChat(retried, { current_node: 'n1' }).transcript;
-    expect(outline(messages)).toEqual([
+    expect(turnsOf(messages)).toEqual([
       ['user', 'Q'],
       ['assistant', 'first'],
     ]);
-    expect(branches.map(({ fork_at, messages }) => [fork_at, outline(messages)])).toEqual([
+    expect(branches.map(({ fork_at, messages }) => [fork_at, turnsOf(messages)])).toEqual([
       [1, [['assistant', 'second']]],
     ]);
   });
 
   test('without current_node takes the latest branch', () => {
-    expect(outline(readChat(retried, { current_node: null }).transcript.messages)[1]).toEqual(['assistant', 'second']);
+    expect(turnsOf(readChat(retried, { current_node: null }).transcript.messages)[1]).toEqual(['assistant', 'second']);
   });
 
   test.each(['gone', 'n2'])('bridges a link to %s', (parent) => {
     const { transcript, notes } = readChat([gpt('user', 'a'), gpt('assistant', 'b', { parent }), gpt('user', 'c')]);
-    expect(outline(transcript.messages).map(([, text]) => text)).toEqual(['a', 'b', 'c']);
+    expect(turnsOf(transcript.messages).map(([, text]) => text)).toEqual(['a', 'b', 'c']);
     expect(counts(notes)).toEqual({ broken_chain: 1 });
   });
 
@@ -43,7 +43,7 @@ describe('a conversation', () => {
       gpt('assistant', { content_type: 'reasoning_recap', content: 'Thought for 5s' }),
       gpt('assistant', 'Hi', { metadata: { model_slug: 'gpt-5', finish_details: { type: 'interrupted' } } }),
     ]).transcript;
-    expect(outline(messages)).toEqual([
+    expect(turnsOf(messages)).toEqual([
       ['user', 'Hello'],
       ['assistant', 'thinking'],
       ['assistant', 'Hi'],
@@ -149,7 +149,7 @@ describe('an export with files', () => {
     const image = { file_id: 'file_g', image_gen_generation_id: 'g', origination_thread_id: 'a', ...origin };
     const files = { 'conversations-000.json': [shortGptChat('a')], 'library_files.json': [image], 'file_g.dat': PIXEL };
     const { transcript } = await loadSession(writeFile(scratchFolder(), 'export.zip', zipOf(files)));
-    expect(outline(transcript.messages)[1]).toEqual(['assistant', 'answer a', 'image']);
+    expect(turnsOf(transcript.messages)[1]).toEqual(['assistant', 'answer a', 'image']);
   });
 
   test('warns of a shard that the manifest names and the export lacks', async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { read } from '../../src';
 import { listSessions } from '../../src/node';
-import { claudeChat, outline, PIXEL, said } from '../support/chats';
+import { claudeChat, PIXEL, said, turnsOf } from '../support/chats';
 import { scratchFolder, writeFile } from '../support/scratch';
 
 const ROOT = '00000000-0000-4000-8000-000000000000';
@@ -25,7 +25,7 @@ test.each([
   [{}, 'new', 'old'],
 ])('with %o the branch is the %s one', (rest, active, other) => {
   const { transcript, notes } = readChat(edited, rest);
-  expect(outline(transcript.messages)).toEqual([
+  expect(turnsOf(transcript.messages)).toEqual([
     ['user', active],
     ['assistant', `${active} answer`],
   ]);
@@ -38,7 +38,7 @@ test('without parents the order is the history, and `text` counts only without `
     said('human', [], { text: 'one' }),
     said('human', 'two', { text: 'two', created_at: '2020-01-01T00:00:00Z' }),
   ];
-  expect(outline(readChat(chat).transcript.messages)).toEqual([
+  expect(turnsOf(readChat(chat).transcript.messages)).toEqual([
     ['user', 'one'],
     ['user', 'two'],
   ]);
@@ -96,7 +96,7 @@ test('rebuilds a presented file, unless a command may have changed it', () => {
 
 test('cuts tags out of a reply, but not out of a prompt or where they never close', () => {
   const text = '<antThinking>why</antThinking><antArtifact identifier="i" title="T">\nbody</antArtifact> <antArtifact>';
-  expect(outline(readChat([said('human', text), said('assistant', text)]).transcript.messages)).toEqual([
+  expect(turnsOf(readChat([said('human', text), said('assistant', text)]).transcript.messages)).toEqual([
     ['user', text],
     ['assistant', 'thinking', 'artifact', ' <antArtifact>'],
   ]);
@@ -112,7 +112,7 @@ test('keeps a paste and a carried image, and names a file without bytes', () => 
   const result = readChat([message], {
     $txcript_images: { f1: { media_type: 'image/png', data: PIXEL.toString('base64') } },
   });
-  expect(outline(result.transcript.messages)).toEqual([
+  expect(turnsOf(result.transcript.messages)).toEqual([
     ['user', 'See', 'artifact', 'image', '[file not included: b.png]'],
   ]);
   expect(blocksOf(result, 'artifact')[0].artifact.source.text).toBe('long');

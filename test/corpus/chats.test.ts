@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { firstPrompt } from '../../codecs/kit/blocks';
 import { read } from '../../src';
 import { loadSession } from '../../src/node';
-import { outline } from '../support/chats';
+import { turnsOf } from '../support/chats';
 import { CORPUS } from '../support/fixtures';
 
 const sample = (harness: string, name: string) => join(CORPUS, harness, 'public', name);
@@ -46,7 +46,7 @@ test('the Claude response with inline artifacts', () => {
 test('the ChatGPT response with a tool', () => {
   const { transcript, notes } = readSample('chatgpt', 'detail-with-tool.json');
   expect(transcript.meta.id).toBe('chatgpt-fixture-conversation');
-  expect(outline(transcript.messages).map(([, first]) => first)).toEqual([
+  expect(turnsOf(transcript.messages).map(([, first]) => first)).toEqual([
     'Analyze the attached fixture and create an artifact.',
     'thinking',
     'tool_use',

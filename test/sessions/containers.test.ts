@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { listSessions, loadSession } from '../../src/node';
 import { sessionsIn } from '../../src/sessions/open';
-import { claudeChat, outline, said, shortClaudeChat, shortGptChat, zipOf } from '../support/chats';
+import { claudeChat, said, shortClaudeChat, shortGptChat, turnsOf, zipOf } from '../support/chats';
 import { txcript } from '../support/cli';
 import { fixtureText, recordings } from '../support/fixtures';
 import { filesIn, hostAt, scratchFolder, scratchHome, writeFile } from '../support/scratch';
@@ -55,7 +55,7 @@ describe('an account export', () => {
     const path = saved(content, 'download');
     expect(await listed(path)).toEqual({ ids: ['a', 'b'], warnings: [] });
     const { transcript } = await loadSession('About b#2', { in: path });
-    expect(outline(transcript.messages)).toEqual([['assistant', 'answer b']]);
+    expect(turnsOf(transcript.messages)).toEqual([['assistant', 'answer b']]);
   });
 
   test('in parts gives the later copy of a conversation, and its personal files stay shut', async () => {
@@ -97,6 +97,11 @@ describe('an account export', () => {
       ids: ['a', 'b'],
       warnings: [expect.stringContaining('conversation 1 is damaged'), expect.stringContaining('cut short')],
     });
+  });
+
+  test('of the other product than the one named is refused', async () => {
+    const path = saved(JSON.stringify(chats), 'conversations.json');
+    await expect(listed(path, { from: 'claude_chat' })).rejects.toThrow('holds chatgpt sessions, not claude_chat');
   });
 
   test('that changed after the listing is not misread', async () => {
@@ -150,7 +155,7 @@ describe("an agent's own files", () => {
         await loadSession(id, { in: path, env: {}, home: scratchFolder() }),
         await loadSession(id, { home, env: {} }),
       ];
-      expect(outline(zipped.transcript.messages)).toEqual(outline(plain.transcript.messages));
+      expect(turnsOf(zipped.transcript.messages)).toEqual(turnsOf(plain.transcript.messages));
       expect(zipped.transcript.meta.title).toBe(plain.transcript.meta.title);
     },
   );

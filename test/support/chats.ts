@@ -75,7 +75,7 @@ export const zipOf = (files: Record<string, unknown>, level: 0 | 6 = 6) =>
   );
 
 /** Each message as its role and the texts or types of its blocks. */
-export const outline = (messages) =>
+export const turnsOf = (messages) =>
   messages.map(({ role, content }) => [
     role,
     ...content.map((block) => (block.type === 'text' ? block.text : block.type)),
