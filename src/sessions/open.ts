@@ -56,6 +56,9 @@ class Search {
     for (const store of new Set([...this.stores, ...storesOf(undefined)])) {
       const isWanted = this.stores.includes(store);
       const sessions = await store.open?.(host, entry, isWanted ? this.warn : () => undefined);
+      // An agent's database or history is just one file of its folder, whereas an export is the whole of it.
+      if (entry.isFolder && store.list && sessions?.every(({ key }) => key !== undefined))
+        return this.folder(entry.path, depth, isWanted ? sessions : []);
       if (sessions && isWanted) return sessions;
       if (sessions && depth.folders > 0) return [];
       if (sessions)
@@ -81,7 +84,7 @@ class Search {
     return stat && transcript.messages.length > 0 ? infoOf(harness, transcript, { path }, stat) : undefined;
   }
 
-  private async folder(path: string, depth: Depth): Promise<SessionInfo[]> {
+  private async folder(path: string, depth: Depth, claimed: SessionInfo[] = []): Promise<SessionInfo[]> {
     const { host, stores, warn } = this;
     const real = await host.realPath(path);
     if (this.visited.has(real)) return [];
@@ -93,10 +96,10 @@ class Search {
     const inHome = await listMounted(host, path, stores, asHome, warn);
     // These places are guesses, so what goes wrong there says nothing. The files are met again below.
     const guessed = await listMounted(host, path, stores, asRenamed, () => undefined);
-    const found = [named, inHome, guessed];
+    const found = [claimed, named, inHome, guessed];
     const listed = new Set(found.flat().map((session) => session.path.slice(path.length + 1).split('/')[0]));
-    // The rest of a whole home is the user's work, and no place to search.
-    const isHome = inHome.length > 0 && !(this.options.isSelection && depth.folders === 0);
+    // The rest of a home or a project is the user's work, and no place to search.
+    const isHome = inHome.length + claimed.length > 0 && !(this.options.isSelection && depth.folders === 0);
     for (const entry of entries) {
       const isBeyond = entry.isFolder && (isHome || depth.folders >= DEEPEST_FOLDER);
       if (!isBeyond && !listed.has(entry.name)) found.push(await this.member(entry, depth, listed.size === 0));
