@@ -1,5 +1,6 @@
 import { zipSync } from 'fflate';
 import { basename, join, relative } from 'pathe';
+import type { Codec } from '../../codecs/codec';
 import { TxcriptError } from '../../codecs/kit/errors';
 import { FileTree, safeSegments } from '../../codecs/kit/file-tree';
 import { concatBytes } from '../../codecs/kit/files';
@@ -7,6 +8,7 @@ import type { Content, SaveStep } from '../../codecs/store';
 import type { Report, Transcript } from '../../schemas';
 import type { WriteOptions } from '../convert/options';
 import { asLimit, type ReadResult } from '../convert/read';
+import { codecNamed } from '../harnesses';
 import { resumeCommand } from '../sessions/launch';
 import { type PlannedSave, planSave } from '../sessions/plan';
 import { DROPPED, hostOver } from './dropped';
@@ -50,6 +52,12 @@ async function bytesOf(content: Content): Promise<Uint8Array> {
   return concatBytes(pieces);
 }
 
+const refusal = ({ id, name }: Codec, reason: string) =>
+  new TxcriptError(
+    'not_writable',
+    `a ${name} session ${reason}, so it cannot be a download; on that machine, run \`txcript continue FILE --with ${id}\``,
+  );
+
 /** Turns the steps of a save into files, and into what a person has to do where a file is not enough. */
 class Packer {
   readonly files: PackedFile[] = [];
@@ -76,7 +84,7 @@ class Packer {
       const file = { inHome: await this.setAside(name, content) };
       this.chores.push({ text: `Import the session into ${product}.`, command: this.shell.run([...command, file]) });
     } else if (step.kind === 'exchange' && step.ifFailed) this.warnings.push(step.ifFailed);
-    else throw this.refusal('has to be added to its own database');
+    else throw refusal(this.plan.store.codec, 'has to be added to its own database');
   }
 
   private async add(path: string, content: Content): Promise<void> {
@@ -92,16 +100,8 @@ class Packer {
 
   private inHome(path: string): string {
     const segments = safeSegments(relative(this.home, path));
-    if (!segments) throw this.refusal('is kept outside the home folder');
+    if (!segments) throw refusal(this.plan.store.codec, 'is kept outside the home folder');
     return segments.join('/');
-  }
-
-  private refusal(reason: string): TxcriptError {
-    const { id, name } = this.plan.store.codec;
-    return new TxcriptError(
-      'not_writable',
-      `a ${name} session ${reason}, so it cannot be a download; on that machine, run \`txcript continue FILE --with ${id}\``,
-    );
   }
 }
 
@@ -117,6 +117,10 @@ async function pack(source: ReadResult, to: string, options: PackOptions): Promi
   const plan = await planSave(host, source, to, {
     ...writing,
     maxTokens: maxTokens === 'none' ? undefined : maxTokens,
+  }).catch((error) => {
+    // The store looked for something of the user's, and here there is nothing to find.
+    const isBlind = error instanceof TxcriptError && error.code === 'save_failed';
+    throw isBlind ? refusal(codecNamed(to), "depends on the user's own installation") : error;
   });
   const shell = shellOf(platform);
   const packer = new Packer(plan, home, shell);

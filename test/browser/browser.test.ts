@@ -5,10 +5,10 @@ import { unzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { STORES } from '../../codecs/stores';
 import { openFiles, packSession } from '../../src/browser';
-import { listSessions, loadSession } from '../../src/node';
+import { listSessions } from '../../src/node';
 import { canSaveTo } from '../../src/sessions/plan';
 import { assistant, transcriptFrom, user } from '../support/build';
-import { shortClaudeChat, shortGptChat, turnsOf, zipOf } from '../support/chats';
+import { loadRecording, shortClaudeChat, shortGptChat, turnsOf, zipOf } from '../support/chats';
 import { fixtureText, recordings } from '../support/fixtures';
 import { filesIn, scratchHome, writeFile } from '../support/scratch';
 
@@ -30,9 +30,7 @@ describe('openFiles', () => {
     const files = Object.entries(filesIn(home)).map(([path, bytes]) => chosen(`home/${path}`, bytes));
     const sessions = await openFiles(files, { onWarning: (warning) => expect.fail(warning.message) });
     const { transcript } = await sessions.find((session) => session.id === id).load();
-    expect(turnsOf(transcript.messages)).toEqual(
-      turnsOf((await loadSession(id, { home, env: {} })).transcript.messages),
-    );
+    expect(turnsOf(transcript.messages)).toEqual(turnsOf((await loadRecording(home, id)).transcript.messages));
   });
 
   test('takes a mixed drop, and warns of what it passes over', async () => {
@@ -85,7 +83,8 @@ describe('packSession', () => {
   test.each(targets)('gives files in which %s finds the session, masked, or says why it cannot', async (to) => {
     const home = scratchHome();
     const packed = await packSession(transcript, to, { cwd: `${home}/shop/`, home }).catch((error) => error);
-    if (packed instanceof Error) return expect(packed.message).toMatch(/own database.*txcript continue/);
+    if (packed instanceof Error)
+      return expect(packed.message).toMatch(/(own database|own installation).*txcript continue/);
     const unzipped = unzipSync(packed.zip.bytes);
     expect(unzipped).toEqual(Object.fromEntries(packed.files.map(({ path, bytes }) => [path, new Uint8Array(bytes)])));
     expect(Buffer.concat(Object.values(unzipped)).includes(key)).toBe(false);

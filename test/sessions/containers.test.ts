@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { listSessions, loadSession } from '../../src/node';
 import { sessionsIn } from '../../src/sessions/open';
-import { claudeChat, said, shortClaudeChat, shortGptChat, turnsOf, zipOf } from '../support/chats';
+import { allSessions } from '../../src/sessions/resolve';
+import { claudeChat, loadRecording, said, shortClaudeChat, shortGptChat, turnsOf, zipOf } from '../support/chats';
 import { txcript } from '../support/cli';
 import { fixtureText, recordings } from '../support/fixtures';
 import { filesIn, hostAt, scratchFolder, scratchHome, writeFile } from '../support/scratch';
@@ -149,11 +150,13 @@ describe("an agent's own files", () => {
     async ({ harness, scenario, id }) => {
       const home = scratchHome(`${harness}/${scenario}`);
       const path = saved(zipOf(filesIn(home)));
-      const own = await listSessions({ home, env: {} });
-      expect(await listed(path)).toEqual({ ids: own.map((session) => session.id).sort(), warnings: [] });
+      const own = await allSessions(hostAt(home), {});
+      const { ids, warnings } = await listed(path);
+      // Some recordings also keep an export of the session, right in the home.
+      expect([new Set(ids), warnings]).toEqual([new Set(own.map((session) => session.id)), []]);
       const [zipped, plain] = [
         await loadSession(id, { in: path, env: {}, home: scratchFolder() }),
-        await loadSession(id, { home, env: {} }),
+        await loadRecording(home, id),
       ];
       expect(turnsOf(zipped.transcript.messages)).toEqual(turnsOf(plain.transcript.messages));
       expect(zipped.transcript.meta.title).toBe(plain.transcript.meta.title);
