@@ -7,8 +7,14 @@ import { lastModel, transcriptOf } from '../kit/transcript';
 import type { FindFile } from './content';
 import { Turns } from './turns';
 
-/** Epoch seconds with a fraction, or in some responses a text. */
-export const timeIn = (value: Json | undefined) => asTime(typeof value === 'number' ? value * 1000 : value);
+/** As seconds this is the year 5138, and as milliseconds 1973. */
+const SURELY_MILLISECONDS = 1e11;
+
+/** Epoch seconds with a fraction; here and there milliseconds, or a text. */
+export function timeIn(value: Json | undefined): string | undefined {
+  const count = typeof value === 'number' ? value : Number(asText(value));
+  return asTime(Number.isNaN(count) ? value : count * (count < SURELY_MILLISECONDS ? 1000 : 1));
+}
 
 export const idOf = ({ conversation_id, id }: JsonObject) => asText(conversation_id) ?? asText(id);
 

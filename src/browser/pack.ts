@@ -83,7 +83,7 @@ class Packer {
       const { name, content, command } = step.byHand;
       const file = { inHome: await this.setAside(name, content) };
       this.chores.push({ text: `Import the session into ${product}.`, command: this.shell.run([...command, file]) });
-    } else if (step.kind === 'exchange' && step.ifFailed) this.warnings.push(step.ifFailed);
+    } else if ('ifFailed' in step && step.ifFailed) this.warnings.push(step.ifFailed);
     else throw refusal(this.plan.store.codec, 'has to be added to its own database');
   }
 

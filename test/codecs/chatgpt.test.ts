@@ -90,6 +90,12 @@ describe('a conversation', () => {
     expect(messages[0].content[0].text).toBe('See Oslo ([a](https://example.com))【plain】');
   });
 
+  test.each([START, START * 1000, String(START), '2025-06-15T15:06:40Z'])('reads the time %j', (create_time) => {
+    expect(readChat([gpt('user', 'Q', { create_time })], { create_time: 1 }).transcript.messages[0].timestamp).toBe(
+      '2025-06-15T15:06:40.000Z',
+    );
+  });
+
   test('cannot be written', () => {
     expect(() => write(readChat(retried).transcript, 'chatgpt')).toThrow(/can only be read/);
   });
