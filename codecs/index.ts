@@ -1,6 +1,8 @@
 import { aider } from './aider';
 import { amp } from './amp';
 import { campfire } from './campfire';
+import { chatgpt } from './chatgpt';
+import { claudeChat } from './claude-chat';
 import { claudeCode } from './claude-code';
 import type { Codec } from './codec';
 import { codex } from './codex';
@@ -19,6 +21,8 @@ import { windsurf } from './windsurf';
 /** Every format, in the order that `harnesses()` gives and that detection tries. */
 export const CODECS: readonly Codec[] = [
   claudeCode,
+  claudeChat,
+  chatgpt,
   codex,
   pi,
   campfire,

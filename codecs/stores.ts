@@ -1,6 +1,8 @@
 import { aiderStore } from './aider/store';
 import { ampStore } from './amp/store';
 import { campfireStore } from './campfire/store';
+import { chatgptStore } from './chatgpt/store';
+import { claudeChatStore } from './claude-chat/store';
 import { claudeCodeStore } from './claude-code/store';
 import { codexStore } from './codex/store';
 import { copilotStore } from './copilot/store';
@@ -18,6 +20,8 @@ import { windsurfStore } from './windsurf/store';
 /** Every harness that keeps sessions in files of its own, in the order that they are asked about a path. */
 export const STORES: readonly Store[] = [
   claudeCodeStore,
+  claudeChatStore,
+  chatgptStore,
   codexStore,
   piStore,
   campfireStore,
