@@ -24,6 +24,18 @@ export const partialOption = () =>
 export const maxTokensOption = (description: string) =>
   new Option('--max-tokens <n|none>', description).argParser((text) => (text === 'none' ? text : wholeNumber(text)));
 
+/** The options of every command that ends in a saved session. */
+export const savingOptions = () => [
+  withOption(),
+  new Option('--out <dir>', "save under this folder in place of the agent's own, and start nothing"),
+  new Option('--no-resume', 'save the session, but do not start the agent'),
+  new Option('--dry-run', 'say what would be kept, changed and lost, and write nothing'),
+  maxTokensOption("fit the history into this many tokens (default: the target's budget)"),
+  keepSecretsOption(),
+  new Option('--json', 'print {harness, id, path, resume, report}, and start nothing'),
+  verboseOption(),
+];
+
 /** The filters of `ListOptions`, under the same names. */
 export const filterOptions = () => [
   new Option('--from <harness>', "only this harness's sessions"),

@@ -8,6 +8,10 @@ type Loader = () => Promise<{ define(program: Command): void }>;
 const COMMANDS: Record<string, Loader> = {
   list: () => import('./commands/list'),
   continue: () => import('./commands/continue'),
+  view: () => import('./commands/view'),
+  export: () => import('./commands/export'),
+  handoff: () => import('./commands/handoff'),
+  crop: () => import('./commands/crop'),
   convert: () => import('./commands/convert'),
 };
 

@@ -110,7 +110,8 @@ async function original(host: Host, session: SessionRef): Promise<SavedSession |
   return { ...resumable(host, store, id), path, cwd: cwd ?? host.cwd, report, warnings: [], isOriginal: true };
 }
 
-function targetOf(session: SessionRef, wanted: string | undefined): string {
+/** The harness to continue in: the one that is wanted, or else the session's own. */
+export function targetOf(session: SessionRef, wanted: string | undefined): string {
   if (wanted !== undefined) return codecNamed(wanted).id;
   if (canSaveTo(session.harness) || (!session.isFile && storeNamed(session.harness)?.launch)) return session.harness;
   throw new TxcriptError(

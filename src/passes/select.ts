@@ -16,6 +16,9 @@ export const isRangeText = (text: string) => text.split(',').every((part) => ONE
 
 export const formatRange = ({ first, last }: Range) => (first === last ? `#${first}` : `#${first}-${last}`);
 
+/** Ranges as the text that `parseRanges` reads. */
+export const formatRanges = (ranges: readonly Range[]) => ranges.map((range) => formatRange(range).slice(1)).join(',');
+
 const refuse = (message: string) => new TxcriptError('invalid_range', message);
 
 function parseRange(text: string, count: number): Range {

@@ -6,15 +6,7 @@ import { continueSession } from '../../node/save';
 import { splitRange } from '../../sessions/resolve';
 import { announceAndResume, type SavedFlags } from '../hand-over';
 import { withInput } from '../input';
-import {
-  examples,
-  fromOption,
-  keepSecretsOption,
-  maxTokensOption,
-  partialOption,
-  verboseOption,
-  withOption,
-} from '../options';
+import { examples, fromOption, partialOption, savingOptions } from '../options';
 import { inline, tell } from '../terminal';
 
 interface Flags extends SavedFlags {
@@ -47,7 +39,7 @@ async function carryOn(ref: string | undefined, flags: Flags): Promise<void> {
 }
 
 export function define(program: Command): void {
-  program
+  const command = program
     .command('continue')
     .alias('resume')
     .description('carry a session on, in another agent or its own')
@@ -55,16 +47,10 @@ export function define(program: Command): void {
       '[ref]',
       "an id, a title or a unique part of one, a file, or `-`; may end in #range (default: this directory's newest)",
     )
-    .addOption(withOption())
     .addOption(fromOption())
-    .option('--out <dir>', "save under this folder in place of the agent's own, and start nothing")
-    .option('--no-resume', 'save the session, but do not start the agent')
-    .option('--dry-run', 'say what would be kept, changed and lost, and write nothing')
-    .addOption(maxTokensOption("fit the history into this many tokens (default: the target's budget)"))
-    .addOption(keepSecretsOption())
-    .addOption(partialOption())
-    .option('--json', 'print {harness, id, path, resume, report}, and start nothing')
-    .addOption(verboseOption())
+    .addOption(partialOption());
+  for (const option of savingOptions()) command.addOption(option);
+  command
     .addHelpText(
       'after',
       examples(
