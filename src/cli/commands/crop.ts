@@ -1,0 +1,77 @@
+import type { Command } from 'commander';
+import { TxcriptError } from '../../../codecs/kit/errors';
+import type { Host } from '../../../codecs/store';
+import type { Message } from '../../../schemas';
+import { nodeHost } from '../../node/host';
+import { saveSession, targetOf } from '../../node/save';
+import { formatRanges, parseRanges } from '../../passes/select';
+import { widenRanges } from '../../render/crop';
+import { writableStore } from '../../sessions/plan';
+import { type Cropped, CropView } from '../crop-screen';
+import { announceAndResume, type SavedFlags } from '../hand-over';
+import { examples, savingOptions } from '../options';
+import { type ReadingFlags, readingCommand, readSession } from '../reading';
+import { hasTerminal, runScreen } from '../screen';
+import { tell } from '../terminal';
+import { edit } from '../user-programs';
+
+interface Flags extends ReadingFlags, SavedFlags {
+  keep?: string;
+  with?: string;
+  maxTokens?: number | 'none';
+  keepSecrets?: boolean;
+}
+
+function asGiven(messages: Message[], given: string): Cropped {
+  const ranges = widenRanges(messages, given);
+  if (ranges !== formatRanges(parseRanges(given, messages.length)))
+    tell(`keeping #${ranges}, since a call and its result go together`);
+  return { messages, ranges };
+}
+
+function pickOnScreen(host: Host, messages: Message[]): Promise<Cropped | undefined> {
+  if (!hasTerminal()) {
+    throw new TxcriptError(
+      'invalid_option',
+      'with no terminal to pick in, name the messages: --keep 1-4,20- (`txcript view` shows their numbers)',
+    );
+  }
+  return runScreen<Cropped>((screen) => new CropView(screen, messages, (text) => edit(host, text)));
+}
+
+async function crop(ref: string | undefined, flags: Flags): Promise<void> {
+  const { keep, out, dryRun, maxTokens = 'budget' } = flags;
+  const host = nodeHost();
+  const { session, transcript, notes, range } = await readSession(host, ref, flags);
+  if (keep !== undefined && range !== undefined)
+    throw new TxcriptError('invalid_option', 'give the messages either with --keep or after `#`, not both');
+  // Refused now, and not after the user has done the picking.
+  const to = writableStore(targetOf(session, flags.with)).codec.id;
+  const given = keep ?? range;
+  const cropped =
+    given === undefined ? await pickOnScreen(host, transcript.messages) : asGiven(transcript.messages, given);
+  if (!cropped) return tell('nothing was saved');
+
+  const saved = await saveSession(host, { transcript: { ...transcript, messages: cropped.messages }, notes }, to, {
+    range: cropped.ranges,
+    out,
+    dryRun,
+    redact: !flags.keepSecrets,
+    maxTokens: maxTokens === 'none' ? undefined : maxTokens,
+  });
+  await announceAndResume(host, saved, { ...flags, resume: flags.resume && Boolean(process.stdout.isTTY) });
+}
+
+export function define(program: Command): void {
+  const command = readingCommand(program, 'crop', 'save some of the messages of a session as a new session').option(
+    '--keep <ranges>',
+    'the messages to keep, such as 1-4,20- (default: pick them on screen)',
+  );
+  for (const option of savingOptions()) command.addOption(option);
+  command
+    .addHelpText(
+      'after',
+      examples('txcript crop', 'txcript crop 3f2a --keep 1-4,20-', 'txcript crop 3f2a --keep 30- --with pi --dry-run'),
+    )
+    .action(crop);
+}

@@ -1,0 +1,64 @@
+import { type Command, Option } from 'commander';
+import { TxcriptError } from '../../../codecs/kit/errors';
+import { nodeHost } from '../../node/host';
+import { handOver } from '../../node/launch';
+import { HANDOFF_MODES, type HandoffOptions, renderHandoff } from '../../render/handoff';
+import { usableDirectory } from '../../sessions/plan';
+import { copyToClipboard } from '../clipboard';
+import { promptCommand, promptTemplate } from '../first-prompt';
+import { examples, keepSecretsOption, wholeNumber } from '../options';
+import { deliver } from '../output';
+import { forSharing, type ReadingFlags, readingCommand, readSession } from '../reading';
+import { tellNotes } from '../report';
+import { inline, tell } from '../terminal';
+
+interface Flags extends ReadingFlags, HandoffOptions {
+  out?: string;
+  copy?: boolean;
+  to?: string;
+  keepSecrets?: boolean;
+}
+
+async function handoff(ref: string | undefined, flags: Flags): Promise<void> {
+  const { out, copy, to, mode, turns } = flags;
+  if (turns !== undefined && mode !== 'recent')
+    throw new TxcriptError('invalid_option', `--turns goes with --mode recent, not with --mode ${mode}`);
+  const host = nodeHost();
+  const template = to === undefined ? undefined : promptTemplate(host, to);
+  const reading = await readSession(host, ref, flags);
+  const { transcript, notes } = forSharing(reading, flags.keepSecrets);
+  const prompt = renderHandoff(transcript, { mode, turns });
+
+  if (out !== undefined || !(copy || template)) await deliver(prompt, out, reading.session.path);
+  if (copy) await copyToClipboard(host, prompt);
+  const command = template && (await promptCommand(host, template, prompt));
+  const places = [out, copy && 'the clipboard', command?.[0]].filter(Boolean).join(', ');
+  tell(inline(`${reading.session.harness} → ${places || 'stdout'}  a ${mode} handoff of ${prompt.length} characters`));
+  const cwd = await usableDirectory(host, transcript.meta.cwd);
+  if (command && !cwd) notes.add('cwd_replaced');
+  tellNotes(notes.list());
+  if (command) process.exitCode = (await handOver(host, command, cwd ?? host.cwd)) ?? 1;
+}
+
+export function define(program: Command): void {
+  readingCommand(program, 'handoff', 'make a prompt that hands the work to an agent that cannot import sessions')
+    .addOption(
+      new Option('--mode <mode>', 'brief: the state of the work; recent: and the last turns; full: and every turn')
+        .choices(HANDOFF_MODES)
+        .default('recent'),
+    )
+    .option('--turns <n>', 'how many turns `recent` adds (default: 12)', wholeNumber)
+    .option('--out <file>', 'write here, in place of stdout')
+    .option('--copy', 'copy to the clipboard, in place of stdout')
+    .option('--to <harness>', "start this agent with the prompt, in the session's directory")
+    .addOption(keepSecretsOption())
+    .addHelpText(
+      'after',
+      examples(
+        'txcript handoff --copy',
+        'txcript handoff 3f2a --mode brief --out HANDOFF.md',
+        "txcript handoff 'cart total' --turns 3 --to codex",
+      ),
+    )
+    .action(handoff);
+}

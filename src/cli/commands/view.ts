@@ -1,0 +1,77 @@
+import type { Command } from 'commander';
+import { TxcriptError } from '../../../codecs/kit/errors';
+import { oneLine } from '../../../codecs/kit/text';
+import type { Transcript } from '../../../schemas';
+import { nodeHost } from '../../node/host';
+import { titleOf } from '../../render/layout';
+import { counted } from '../../render/plain';
+import { textPieces } from '../../render/text';
+import { examples } from '../options';
+import { type ReadingFlags, readingCommand, readSession } from '../reading';
+import { tellNotes } from '../report';
+import { inline, pour, tell } from '../terminal';
+import { terminalStyle } from '../transcript-style';
+import { page } from '../user-programs';
+
+interface Flags extends ReadingFlags {
+  pager: boolean;
+  subagent?: string;
+  branch?: string;
+}
+
+const MOST_MENTIONED = 10;
+
+/** Depth first, so that a subagent's own subagents have numbers too. */
+const subagentsOf = ({ subagents = [] }: Transcript): Transcript[] =>
+  subagents.flatMap(({ transcript }) => [transcript, ...subagentsOf(transcript)]);
+
+const branchesOf = ({ meta, branches = [] }: Transcript): Transcript[] =>
+  branches.map(({ messages }) => ({ meta, messages }));
+
+function choose(flag: string, wanted: string, choices: Transcript[]): Transcript {
+  const byNumber = /^\d+$/.test(wanted) ? choices[Number(wanted) - 1] : undefined;
+  const chosen = byNumber ?? choices.find(({ meta }) => flag === 'subagent' && meta.id === wanted);
+  if (chosen) return chosen;
+  const hint = choices.length > 0 ? `give a number from 1 to ${choices.length}` : 'the session has none';
+  throw new TxcriptError('not_found', `there is no ${flag} \`${oneLine(wanted)}\`: ${hint}`);
+}
+
+function mention(flag: string, choices: Transcript[], place = (_index: number) => ''): void {
+  for (const [index, choice] of choices.slice(0, MOST_MENTIONED).entries()) {
+    const size = counted(choice.messages.length, 'message');
+    tell(`  --${flag} ${index + 1}  ${size}${place(index)}: ${inline(oneLine(titleOf(choice), 50))}`);
+  }
+  if (choices.length > MOST_MENTIONED) tell(`  and more, up to --${flag} ${choices.length}`);
+}
+
+function mentionOthers(session: Transcript, agent: Transcript): void {
+  const subagents = agent === session ? subagentsOf(session) : [];
+  const branches = branchesOf({ ...agent, meta: { ...agent.meta, title: undefined } });
+  if (subagents.length + branches.length > 0) tell('also in this session:');
+  mention('subagent', subagents);
+  mention('branch', branches, (index) => ` in place of #${(agent.branches?.[index]?.fork_at ?? 0) + 1}`);
+}
+
+async function view(ref: string | undefined, flags: Flags): Promise<void> {
+  const host = nodeHost();
+  const { transcript: session, notes, range } = await readSession(host, ref, flags);
+  const agent = flags.subagent === undefined ? session : choose('subagent', flags.subagent, subagentsOf(session));
+  const shown = flags.branch === undefined ? agent : choose('branch', flags.branch, branchesOf(agent));
+  const { isTTY } = process.stdout;
+  const text = textPieces(shown, { range, numbered: true }, isTTY ? terminalStyle : undefined);
+  await (isTTY && flags.pager && host.env('TERM') !== 'dumb' ? page(host, text) : pour(text));
+  tellNotes(notes.filter(({ kind }) => kind === 'unreadable' || kind === 'lost'));
+  if (flags.branch === undefined) mentionOthers(session, agent);
+}
+
+export function define(program: Command): void {
+  readingCommand(program, 'view', 'read a session, with the message numbers that ranges use')
+    .option('--subagent <n>', "show a subagent's conversation, by its number or id")
+    .option('--branch <n>', 'show an abandoned branch, by its number')
+    .option('--no-pager', 'print straight to the terminal')
+    .addHelpText(
+      'after',
+      examples('txcript view', "txcript view 'cart total#5-12'", 'txcript view 3f2a --subagent 1 | grep -n TODO'),
+    )
+    .action(view);
+}

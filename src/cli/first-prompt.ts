@@ -1,0 +1,47 @@
+import { TxcriptError } from '../../codecs/kit/errors';
+import type { Host } from '../../codecs/store';
+import { STORES } from '../../codecs/stores';
+import { codecNamed } from '../harnesses';
+import { findProgram } from '../sessions/launch';
+import { storeNamed } from '../sessions/stores';
+
+/** Linux takes 128 KiB in one argument, less its final NUL. Windows takes 32,767 units for the whole quoted line. */
+const MOST_BYTES = 128 * 1024 - 1;
+const MOST_WINDOWS_UNITS = 32_000;
+const BY_HAND = 'use --copy or --out FILE, and paste the prompt in';
+
+/** The command that starts a harness with a first prompt; `{prompt}` stands for it. */
+export function promptTemplate(host: Host, harness: string): string[] {
+  const template = storeNamed(harness)?.prompt?.(host);
+  if (template) return template;
+  const able = STORES.flatMap(({ codec, prompt }) => (prompt ? codec.id : [])).join(', ');
+  throw new TxcriptError(
+    'invalid_option',
+    `${codecNamed(harness).name} cannot be started with a prompt (these can: ${able}); ${BY_HAND}`,
+  );
+}
+
+/** The template with the whole prompt in it. A prompt that would not arrive whole is refused. */
+export async function promptCommand(host: Host, template: string[], prompt: string): Promise<string[]> {
+  const [name = ''] = template;
+  const command = template.map((word) => word.replaceAll('{prompt}', () => prompt));
+  const isWindows = host.platform === 'win32';
+  const [size, limit, unit] = isWindows
+    ? [JSON.stringify(command).length, MOST_WINDOWS_UNITS, 'characters']
+    : [Math.max(...command.map((word) => Buffer.byteLength(word))), MOST_BYTES, 'bytes'];
+  if (size > limit) {
+    throw new TxcriptError(
+      'too_large',
+      `the prompt is too long for a command line (${size} ${unit}; the limit is ${limit}): ask for less with --turns or --mode brief, or ${BY_HAND}`,
+    );
+  }
+  const path = await findProgram(host, name);
+  if (!path) throw new TxcriptError('launch_failed', `\`${name}\` is not installed, or is not on the PATH`);
+  if (isWindows && !/\.(exe|com)$/i.test(path)) {
+    throw new TxcriptError(
+      'launch_failed',
+      `\`${name}\` is a script here, and cmd.exe would cut the prompt and run parts of it; ${BY_HAND}`,
+    );
+  }
+  return command;
+}

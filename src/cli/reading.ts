@@ -1,0 +1,64 @@
+import { Argument, type Command } from 'commander';
+import { Notes } from '../../codecs/kit/notes';
+import { maskSecrets } from '../../codecs/kit/secrets';
+import type { Host } from '../../codecs/store';
+import type { Transcript } from '../../schemas';
+import { refuseEmpty } from '../convert/read';
+import { select } from '../passes/select';
+import { redactForDisplay } from '../render/plain';
+import { type LoadedSession, loadSession } from '../sessions/load';
+import { splitRange } from '../sessions/resolve';
+import { withInput } from './input';
+import { fromOption, inOption, partialOption } from './options';
+import { inline, tell } from './terminal';
+
+// What the commands that read one whole session share.
+
+export interface ReadingFlags {
+  from?: string;
+  in?: string;
+  partial?: boolean;
+}
+
+/** A session that has been read, and the range that its REF ended in. */
+export interface Reading extends LoadedSession {
+  range?: string;
+}
+
+const REF =
+  "an id, a title or a unique part of one, a file, or `-`; may end in #range (default: this directory's newest)";
+
+/** Adds a command that takes a REF, with the options that say where to look for it. */
+export const readingCommand = (program: Command, name: string, description: string) =>
+  program
+    .command(name)
+    .description(description)
+    .addArgument(new Argument('[ref]', REF))
+    .addOption(fromOption())
+    .addOption(inOption())
+    .addOption(partialOption());
+
+/** Reads the session that a REF names, with its archived turns, branches and subagents. */
+export function readSession(host: Host, ref = '', flags: ReadingFlags): Promise<Reading> {
+  const where = { from: flags.from, in: flags.in };
+  return withInput(host, ref, where, async ({ session, range }) => {
+    if (splitRange(ref)[0] === '' && flags.in === undefined)
+      tell(
+        inline(
+          `reading this directory's newest session: ${session.harness} ${session.id}  ${maskSecrets(session.title ?? '')}`,
+        ),
+      );
+    const loaded = await loadSession(host, session, { partial: flags.partial });
+    refuseEmpty(loaded);
+    return { ...loaded, range };
+  });
+}
+
+/** The part of a session that is to be shown to someone else, masked unless told not to, and the notes to tell. */
+export function forSharing(reading: Reading, keepSecrets = false): { transcript: Transcript; notes: Notes } {
+  const { transcript, range } = reading;
+  const notes = new Notes();
+  notes.include(reading.notes);
+  const selected = range === undefined ? transcript : select(transcript, range);
+  return { transcript: keepSecrets ? selected : redactForDisplay(selected, notes), notes };
+}
