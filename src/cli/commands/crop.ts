@@ -4,7 +4,7 @@ import type { Host } from '../../../codecs/store';
 import type { Message } from '../../../schemas';
 import { nodeHost } from '../../node/host';
 import { saveSession, targetOf } from '../../node/save';
-import { formatRanges, parseRanges } from '../../passes/select';
+import { formatRanges, parseRanges, select } from '../../passes/select';
 import { widenRanges } from '../../render/crop';
 import { writableStore } from '../../sessions/plan';
 import { type Cropped, CropView } from '../crop-screen';
@@ -52,8 +52,9 @@ async function crop(ref: string | undefined, flags: Flags): Promise<void> {
     given === undefined ? await pickOnScreen(host, transcript.messages) : asGiven(transcript.messages, given);
   if (!cropped) return tell('nothing was saved');
 
-  const saved = await saveSession(host, { transcript: { ...transcript, messages: cropped.messages }, notes }, to, {
-    range: cropped.ranges,
+  // Cut before saving, so that the new session's title cannot come from a message that was dropped.
+  const kept = select({ ...transcript, messages: cropped.messages }, cropped.ranges);
+  const saved = await saveSession(host, { transcript: kept, notes }, to, {
     out,
     dryRun,
     redact: !flags.keepSecrets,
