@@ -19,6 +19,7 @@ import { codecNamed, sourceCodec } from './harnesses';
 
 export { codecNamed, harnesses } from './harnesses';
 export * from './render';
+export * from './replay';
 export * from './shared';
 
 const fromOf = (name: string) => ({ named: sourceCodec(name), known: CODECS });

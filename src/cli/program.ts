@@ -13,6 +13,13 @@ const COMMANDS: Record<string, Loader> = {
   handoff: () => import('./commands/handoff'),
   crop: () => import('./commands/crop'),
   convert: () => import('./commands/convert'),
+  repair: () => import('./commands/repair'),
+  replay: () => import('./commands/replay'),
+  find: () => import('./commands/find'),
+  stats: () => import('./commands/stats'),
+  harnesses: () => import('./commands/harnesses'),
+  completion: () => import('./commands/completion'),
+  init: () => import('./commands/init'),
 };
 
 const EXAMPLES = `
