@@ -26,6 +26,10 @@ const TOKENS = [
 // In JSON that was printed as text, a token can follow the `n` of `\n`.
 const TOKEN = new RegExp(`(?:${TOKENS.map(({ source }) => source).join('|')})`, 'g');
 const WORD_BEFORE = /(?<!\\)[A-Za-z0-9]$|\\[^nrt]$/;
+/** The end of a colour code, such as `grep --color` puts before a match, is no word either. */
+const COLOUR_BEFORE = /\[[\d;]*[mK]$/;
+
+const followsWord = (before: string) => WORD_BEFORE.test(before) && !COLOUR_BEFORE.test(before);
 
 /** The body stops at the next five dashes, so that text full of headers is still scanned once. */
 const PRIVATE_KEY =
@@ -53,7 +57,7 @@ export function maskSecrets(text: string, onSecret: () => void = () => {}): stri
     return replacement;
   };
   let masked = text.replace(TOKEN, (token, at: number) =>
-    WORD_BEFORE.test(text.slice(Math.max(0, at - 2), at)) ? token : found(mask('token')),
+    followsWord(text.slice(Math.max(0, at - 24), at)) ? token : found(mask('token')),
   );
   if (masked.includes('PRIVATE KEY')) {
     masked = masked.replace(PRIVATE_KEY, (whole, body: string, end: string | undefined) => {
