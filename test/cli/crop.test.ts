@@ -10,7 +10,8 @@ import { homeWith, RESTORED, txcriptInTerminal } from '../support/sample-cli';
 import { filesIn, scratchHome } from '../support/scratch';
 
 const CROP = ['crop', 's.json', '--with', 'pi'];
-const saved = (home) => JSON.parse(txcript(home, ['list', '--json']).stdout).map(({ path }) => readFileSync(path, 'utf8'));
+const saved = (home) =>
+  JSON.parse(txcript(home, ['list', '--json']).stdout).map(({ path }) => readFileSync(path, 'utf8'));
 const savedOutline = (home) => outline(read(saved(home)[0]).transcript);
 
 test('saves the ranges as a new session, widened to whole calls', () => {

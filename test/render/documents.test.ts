@@ -23,7 +23,9 @@ test.each(MARKUP)('%j stays text in HTML and in Markdown', (text) => {
   const transcript = transcriptFrom(messages, meta);
   for (const html of [renderHtml(transcript), marked.parse(renderMarkdown(transcript), { async: false })]) {
     const tags = html.match(/<[a-z][^>]*>/gi) ?? [];
-    expect(tags.filter((tag) => /^<(script|x-tag|img)|href="(?!https:|#m|data:application\/octet)/i.test(tag))).toEqual([]);
+    expect(tags.filter((tag) => /^<(script|x-tag|img)|href="(?!https:|#m|data:application\/octet)/i.test(tag))).toEqual(
+      [],
+    );
     expect(tags.filter((tag) => /\sonload/.test(tag.replace(/"[^"]*"/g, '')))).toEqual([]);
   }
 });
@@ -60,7 +62,9 @@ test('a patch is a diff for each file, a call with no result is no success, and 
 });
 
 test('web links stay links, and a text too deep to parse is still shown', () => {
-  expect(renderHtml(reply('[docs](https://example.com/?a=1&b=2)'))).toContain('href="https://example.com/?a=1&#38;b=2"');
+  expect(renderHtml(reply('[docs](https://example.com/?a=1&b=2)'))).toContain(
+    'href="https://example.com/?a=1&#38;b=2"',
+  );
   expect(renderHtml(reply(`${'>'.repeat(20_000)} deep`))).toContain('deep');
 });
 
@@ -74,7 +78,13 @@ test('in Markdown, a reply keeps its markup but cannot add a speaker or swallow 
 
 test('Markdown has the diffs, outcomes, subagents and branches', () => {
   const text = renderMarkdown(sample());
-  for (const part of ['## User (archived)', '```diff\n@@ cart.js', '`Bash` (exit 1)', '> Inner request.', '> Rewrite it'])
+  for (const part of [
+    '## User (archived)',
+    '```diff\n@@ cart.js',
+    '`Bash` (exit 1)',
+    '> Inner request.',
+    '> Rewrite it',
+  ])
     expect(text).toContain(part);
 });
 

@@ -44,7 +44,10 @@ test('the whole session has no rules, and a full range no fragment', () => {
 
 test('sorts keys, leaves empty bodies empty, and never prints image bytes', () => {
   const calls = assistant(call('a', 'look', { z: 1, a: { y: 1, b: 2 } }), call('b', 'wait', {}));
-  const results = user(result('b', { z: 1, a: 2 }, { status: 'running' }), result('a', [{ type: 'text', text: 'Seen\n' }, image()]));
+  const results = user(
+    result('b', { z: 1, a: 2 }, { status: 'running' }),
+    result('a', [{ type: 'text', text: 'Seen\n' }, image()]),
+  );
   expect(bodyOf([calls, results])).toBe(
     '[tool 1 look]\n{"a":{"b":2,"y":1},"z":1}\n\n[tool 2 wait]\n\n[result 2 running]\n{"a":2,"z":1}\n\n' +
       '[result 1]\nSeen\n\n[image image/png omitted]\n\n',

@@ -12,10 +12,21 @@ export function homeWith(document: object = SAMPLE): string {
 }
 
 /** Runs the built program in a terminal of 80 by 24. Afterwards it shows the exit status and the terminal's modes. */
-export function txcriptInTerminal(home: string, args: string[], env: object, work: (terminal: Terminal) => Promise<void>) {
+export function txcriptInTerminal(
+  home: string,
+  args: string[],
+  env: object,
+  work: (terminal: Terminal) => Promise<void>,
+) {
   const script = 'trap : INT; "$@"; echo "status $?"; stty -a | grep -oE -- "-?(icanon|echo) " | xargs echo modes';
   const PATH = [join(home, 'bin'), '/usr/bin', '/bin', '/usr/local/bin', '/opt/homebrew/bin'].join(delimiter);
-  const options = { home, cwd: join(home, 'shop'), env: { ...cliEnvironment(home), PATH, ...env }, columns: 80, rows: 24 };
+  const options = {
+    home,
+    cwd: join(home, 'shop'),
+    env: { ...cliEnvironment(home), PATH, ...env },
+    columns: 80,
+    rows: 24,
+  };
   return inTerminal(['sh', '-c', `${script}; read wait`, 'sh', ...cliCommand(), ...args], options, work);
 }
 

@@ -16,7 +16,11 @@ export const SAMPLE = {
     assistant(
       { type: 'thinking', text: 'Multiply by qty.' },
       call('read', 'Read', { file_path: '/home/dev/shop/README.md' }),
-      call('edit', 'Edit', { file_path: 'cart.js', old_string: 'let sum;\nsum += p;', new_string: 'let sum;\nsum += p * q;' }),
+      call('edit', 'Edit', {
+        file_path: 'cart.js',
+        old_string: 'let sum;\nsum += p;',
+        new_string: 'let sum;\nsum += p * q;',
+      }),
     ),
     user(result('read', '# Shop'), result('edit', 'Edited.')),
     ...ran('test', 'npm test', '1 failed', { is_error: true, exit_code: 1 }),
@@ -25,7 +29,12 @@ export const SAMPLE = {
     { role: 'assistant', content: 'Fixed in `cart.js`:\n\n| item | total |\n|---|---|\n| mug | 12 |\n\n- one\n- two' },
   ],
   branches: [{ fork_at: 3, messages: [{ role: 'user', content: 'Rewrite it in Rust.' }] }],
-  subagents: [{ call_id: 'task', transcript: { id: 'helper', messages: [{ role: 'user', content: 'Inner request.' }] } }],
+  subagents: [
+    {
+      call_id: 'task',
+      transcript: { id: 'helper', timestamp: NOW, messages: [{ role: 'user', content: 'Inner request.' }] },
+    },
+  ],
 };
 
 export const sample = () => transcriptFrom(SAMPLE.messages, SAMPLE);
