@@ -1,7 +1,7 @@
 import { firstPrompt } from '../../codecs/kit/blocks';
 import { matchCalls } from '../../codecs/kit/pairing';
 import { asTime } from '../../codecs/kit/time';
-import type { Block, Branch, ImageBlock, Message, ToolResultBlock, Transcript } from '../../schemas';
+import type { Block, Branch, ImageBlock, Message, Meta, ToolResultBlock, Transcript } from '../../schemas';
 import { countContent } from '../passes/count';
 import { counted, flat, plainText } from './plain';
 
@@ -72,6 +72,9 @@ export const subagentAside = (transcript: Transcript): Aside => ({
   transcript,
 });
 
+/** A branch on its own. It goes by its first prompt, since the title is the main history's. */
+export const branchTranscript = ({ title: _, ...meta }: Meta, { messages }: Branch): Transcript => ({ meta, messages });
+
 function speakerOf({ role, summary, content }: Message): string {
   if (summary) return 'Summary of the earlier conversation';
   if (role === 'assistant') return 'Assistant';
@@ -90,10 +93,10 @@ export function entriesOf({ meta, messages, branches = [], subagents = [] }: Tra
   const pairings = matchCalls(messages);
   const unplaced = grouped(subagents, ({ call_id }) => call_id);
   const forks = grouped(branches, ({ fork_at }) => Math.min(fork_at, messages.length));
-  const branchAside = ({ messages }: Branch): Aside => ({
+  const branchAside = (branch: Branch): Aside => ({
     kind: 'branch',
-    label: `Abandoned branch, ${counted(messages.length, 'message')}`,
-    transcript: { meta, messages },
+    label: `Abandoned branch, ${counted(branch.messages.length, 'message')}`,
+    transcript: branchTranscript(meta, branch),
   });
 
   function itemsOf(block: Block): Item[] {

@@ -28,4 +28,4 @@ export function shortened(text: string, length = Number.POSITIVE_INFINITY): stri
 export const redactForDisplay = (transcript: Transcript, notes?: Notes): Transcript =>
   redact(mapText(transcript, plainText), notes);
 
-export const counted = (count: number, noun: string, plural = `${noun}s`) => `${count} ${count === 1 ? noun : plural}`;
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;

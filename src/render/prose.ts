@@ -1,10 +1,11 @@
-import { Marked, type Token } from 'marked';
+import { Marked, type Token, Tokenizer } from 'marked';
 import { plainText } from './plain';
 
 // A model's replies are Markdown. This file makes them safe to put in a page or in a larger Markdown document.
 
 /** Some runs of punctuation take the parser quadratic time, so a longer text is shown as it was written. */
 const LONGEST_PARSED = 30_000;
+const LONGEST_EMPHASIS = 500;
 const SAFE_LINK = /^(?:https?:\/\/|mailto:)/i;
 
 /** Session text as HTML text, or as the value of a quoted attribute. */
@@ -15,13 +16,26 @@ const linkTo = (href: string, label: string) =>
     ? `<a href="${escapeHtml(href)}" rel="noopener noreferrer">${label}</a>`
     : `${label} <span class="tx-quiet">(${escapeHtml(href)})</span>`;
 
+/** The parser looks for the end of each `*`, `_` and `~` through the rest of its paragraph, unless it is shown less. */
+const nearby = (source: string, masked: string) =>
+  [source.slice(0, LONGEST_EMPHASIS), masked.slice(-source.length).slice(0, LONGEST_EMPHASIS)] as const;
+
 let parser: Marked | undefined;
 
 /** It knows no raw HTML, so tags stay text; and an image becomes a link, so nothing is fetched. */
 function safeParser(): Marked {
   parser ??= new Marked({
     breaks: true,
-    tokenizer: { html: () => undefined, tag: () => undefined },
+    tokenizer: {
+      html: () => undefined,
+      tag: () => undefined,
+      emStrong(source, masked, previous) {
+        return Tokenizer.prototype.emStrong.call(this, ...nearby(source, masked), previous);
+      },
+      del(source, masked, previous) {
+        return Tokenizer.prototype.del.call(this, ...nearby(source, masked), previous);
+      },
+    },
     renderer: {
       image: ({ href, text }) => linkTo(href, escapeHtml(`[image: ${text}]`)),
       link({ href, tokens }) {

@@ -57,6 +57,7 @@ p.tx-quiet{margin:.3rem 0;font-size:13px;font-style:italic}
 .tx-note{border-color:transparent;color:var(--tx-quiet)}
 .tx-note>.tx-inside,.tx-aside>.tx-inside{padding:0 .9rem .6rem;font-size:15px}
 .tx-aside{border-style:dashed;border-color:var(--tx-quiet)}
+.tx-inside>.tx-message:first-child{margin-top:.3rem}
 .tx-branch{margin-top:1.4rem}
 .tx-sh::before{content:"$ ";color:var(--tx-quiet)}
 .txcript .tx-diff{padding:0 0 .3rem}

@@ -49,7 +49,7 @@ test('the page shows every kind of content, and allows nothing remote', () => {
 
 test('each message renders alone, with its results, subagents and branches', () => {
   const render = messageHtmlRenderer(sample());
-  expect(render(3)).toMatch(/Abandoned branch.*Rewrite it in Rust.*id="m4"/s);
+  expect(render(3)).toMatch(/Abandoned branch.*Rewrite it in Rust.*<\/summary>.*id="m4"/s);
   expect(render(6)).toMatch(/npm test.*1 failed/s);
   expect(render(7)).toBe('');
   expect(render(8)).toMatch(/Subagent, 1 message.*Inner request/s);
@@ -66,6 +66,13 @@ test('web links stay links, and a text too deep to parse is still shown', () => 
     'href="https://example.com/?a=1&#38;b=2"',
   );
   expect(renderHtml(reply(`${'>'.repeat(20_000)} deep`))).toContain('deep');
+});
+
+test.each(['*a ', '_a ', '~~a '])('a run of unclosed %j does not stall the page', (unit) => {
+  const started = performance.now();
+  const html = renderHtml(reply(`**bold** ~~old~~ ${unit.repeat(7000)}`));
+  expect(performance.now() - started).toBeLessThan(10_000);
+  expect(html).toContain('<strong>bold</strong> <del>old</del>');
 });
 
 test('in Markdown, a reply keeps its markup but cannot add a speaker or swallow what follows', () => {

@@ -3,7 +3,7 @@ import { TxcriptError } from '../../../codecs/kit/errors';
 import { oneLine } from '../../../codecs/kit/text';
 import type { Transcript } from '../../../schemas';
 import { nodeHost } from '../../node/host';
-import { titleOf } from '../../render/layout';
+import { branchTranscript, titleOf } from '../../render/layout';
 import { counted } from '../../render/plain';
 import { textPieces } from '../../render/text';
 import { examples } from '../options';
@@ -26,7 +26,7 @@ const subagentsOf = ({ subagents = [] }: Transcript): Transcript[] =>
   subagents.flatMap(({ transcript }) => [transcript, ...subagentsOf(transcript)]);
 
 const branchesOf = ({ meta, branches = [] }: Transcript): Transcript[] =>
-  branches.map(({ messages }) => ({ meta, messages }));
+  branches.map((branch) => branchTranscript(meta, branch));
 
 function choose(flag: string, wanted: string, choices: Transcript[]): Transcript {
   const byNumber = /^\d+$/.test(wanted) ? choices[Number(wanted) - 1] : undefined;
@@ -46,7 +46,7 @@ function mention(flag: string, choices: Transcript[], place = (_index: number) =
 
 function mentionOthers(session: Transcript, agent: Transcript): void {
   const subagents = agent === session ? subagentsOf(session) : [];
-  const branches = branchesOf({ ...agent, meta: { ...agent.meta, title: undefined } });
+  const branches = branchesOf(agent);
   if (subagents.length + branches.length > 0) tell('also in this session:');
   mention('subagent', subagents);
   mention('branch', branches, (index) => ` in place of #${(agent.branches?.[index]?.fork_at ?? 0) + 1}`);
