@@ -1,11 +1,10 @@
 import { noteOf } from '../../codecs/kit/notes';
 import type { Note, Report } from '../../schemas';
+import { counted } from '../render/plain';
 import { tell } from './terminal';
 
 const KINDS: Note['kind'][] = ['unreadable', 'lost', 'repaired', 'changed', 'skipped'];
 const MOST_LINES_SHOWN = 5;
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** All the notes of one code as one sentence, with the lines that they name. */
 function sentence(notes: readonly Note[], code: Note['code']): string {
