@@ -2,7 +2,7 @@ import { messageOf } from '../../codecs/kit/errors';
 import { head, oneLine } from '../../codecs/kit/text';
 import type { Block, Message } from '../../schemas';
 import { formatRanges, parseRanges, type Range, widenRange } from '../passes/select';
-import { callHeading, outcomeOf } from '../render/calls';
+import { callHeading, inputText, outcomeOf } from '../render/calls';
 import { editableText, withText } from '../render/crop';
 import { counted } from '../render/plain';
 import { type Section, sectionReader } from '../render/text';
@@ -38,6 +38,15 @@ function gist(section: Section): string {
   if (block.type === 'tool_result') return `${outcomeOf(block).words}: ${oneLine(body, 300)}`;
   return block.type === 'text' ? oneLine(body, 300) : `[${labelOf(section)}]`;
 }
+
+/** Reasoning is named only where a message has nothing else. */
+function gistOf(message: Message): string {
+  const sections = sectionsOf(message);
+  const said = sections.filter(({ block }) => block.type !== 'thinking');
+  return (said.length > 0 ? said : sections).map(gist).join(' · ');
+}
+
+const detail = ({ block, body }: Section) => (block.type === 'tool_use' ? inputText(block.tool) : body);
 
 function speaker({ role, summary, content }: Message): string {
   const isResult = ({ type }: Block) => type === 'tool_result';
@@ -124,7 +133,7 @@ export class CropView implements View {
     const preview = messages
       .slice(this.cursor - 1, this.cursor)
       .flatMap(sectionsOf)
-      .flatMap((section) => [`[${labelOf(section)}]`, ...section.body.split('\n', room)]);
+      .flatMap((section) => [`[${labelOf(section)}]`, ...detail(section).split('\n', room)]);
     const keeping = `keeping ${kept.filter(Boolean).length} of ${counted(kept.length, 'message')}`;
     return [
       colours.bold(toWidth(`crop: ${keeping}  ${formatRanges(rangesOf(kept))}`)),
@@ -141,7 +150,7 @@ export class CropView implements View {
     const isSelected = this.anchor !== undefined && holds(this.selection(), number);
     const marks = `${number === this.cursor ? '>' : ' '}${isSelected ? '*' : ' '}${kept[number - 1] ? 'keep' : 'drop'}`;
     const start = `${marks} ${String(number).padStart(String(kept.length).length)} ${pad(speaker(message), 9)}`;
-    const line = toWidth(`${start} ${sectionsOf(message).map(gist).join(' · ')}`);
+    const line = toWidth(`${start} ${gistOf(message)}`);
     if (isSelected || number === this.cursor) return colours.inverse(line);
     return kept[number - 1] ? line : colours.dim(line);
   }

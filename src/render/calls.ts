@@ -104,6 +104,12 @@ export function describeCall(tool: Tool): CallView {
   return { ...callHeading(tool), panels };
 }
 
+/** A call's panels as one text. */
+export const inputText = (tool: Tool) =>
+  describeCall(tool)
+    .panels.map(({ text }) => text)
+    .join('\n');
+
 /** How a call ended, and the same in a word or two. Only `ok` is a success. */
 export function outcomeOf(result: ToolResultBlock | undefined): { state: 'ok' | 'failed' | 'open'; words: string } {
   if (!result) return { state: 'open', words: 'no result' };

@@ -4,8 +4,8 @@ import { matchCalls } from '../../codecs/kit/pairing';
 import { isBlank } from '../../codecs/kit/text';
 import { lastModel } from '../../codecs/kit/transcript';
 import type { Block, Message, ToolResultBlock, Transcript } from '../../schemas';
-import { callsOf, filesTouched } from './activity';
-import { callHeading, describeCall, outcomeOf, outputOf } from './calls';
+import { type FileTouch, filesTouched } from '../replay/files';
+import { callHeading, inputText, outcomeOf, outputOf } from './calls';
 import { counted, flat, shortened } from './plain';
 import { fenced } from './prose';
 import { artifactText } from './text';
@@ -50,8 +50,24 @@ function setting({ meta, messages }: Transcript): string[] {
   return Object.entries(facts).flatMap(([name, value]) => (value ? `${name}: ${value}` : []));
 }
 
+/** Each file once, under the first heading that is true of it. */
+function files(transcript: Transcript): string[] {
+  const touches = filesTouched(transcript).filter(({ thread }) => thread !== 'branch');
+  const listed = new Set<string>();
+  const paths = (fits: (touch: FileTouch) => boolean) =>
+    touches.flatMap((touch) => (fits(touch) && !listed.has(touch.path) && listed.add(touch.path) ? touch.path : []));
+  const changed = paths(({ action }) => action === 'changed');
+  const uncertain = paths(({ status }) => status === 'unknown');
+  const read = paths(({ action }) => action === 'read');
+  return [
+    ...listing('Files changed', changed),
+    ...listing('Files that may have changed (outcome unknown)', uncertain),
+    ...listing('Files only read', read),
+  ];
+}
+
 function failures(messages: Message[], isFull: boolean): string[] {
-  const failed = callsOf(messages).flatMap(({ call, result }) =>
+  const failed = [...new Set(matchCalls(messages).values())].flatMap(({ call, result }) =>
     result && outcomeOf(result).state === 'failed' ? { ...callHeading(call.tool), result } : [],
   );
   const shown = isFull ? failed : failed.slice(-MOST_FAILURES);
@@ -80,10 +96,10 @@ function history(messages: Message[], isFull: boolean): string[] {
       case 'thinking':
         return isFull ? labelled("The assistant's reasoning:", block.text) : [];
       case 'tool_use': {
-        const { name, panels } = describeCall(block.tool);
+        const { name } = callHeading(block.tool);
         const { result } = pairings.get(block) ?? {};
         const label = role === 'user' ? 'The user ran:' : `Tool call (${outcomeOf(result).words}):`;
-        const input = shortened(panels.map(({ text }) => text).join('\n'), room);
+        const input = shortened(inputText(block.tool), room);
         return [...labelled(label, `${name}\n${input}`), ...(result ? output('Its output:', result) : [])];
       }
       case 'tool_result':
@@ -120,15 +136,12 @@ export function renderHandoff(transcript: Transcript, options: HandoffOptions = 
     .filter(isRequest)
     .map(requestText)
     .filter((text) => !isBlank(text));
-  const { changed, uncertain, read } = filesTouched(transcript);
   const parts = [
     OPENING,
     ...labelled('## Goal (the first request)', requests[0] ?? ''),
     ...labelled('## Last request', requests.at(-1) ?? ''),
     ...listing('Setting', setting(transcript)),
-    ...listing('Files changed', changed),
-    ...listing('Files that may have changed (outcome unknown)', uncertain),
-    ...listing('Files only read', read),
+    ...files(transcript),
     ...section('Failed calls', failures(messages, mode === 'full')),
     ...(mode === 'brief' ? [] : conversation(messages, turns, mode === 'full')),
     CLOSING,

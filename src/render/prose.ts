@@ -5,7 +5,7 @@ import { plainText } from './plain';
 
 /** Some runs of punctuation take the parser quadratic time, so a longer text is shown as it was written. */
 const LONGEST_PARSED = 30_000;
-const LONGEST_EMPHASIS = 500;
+const LONGEST_EMPHASIS = 300;
 const SAFE_LINK = /^(?:https?:\/\/|mailto:)/i;
 
 /** Session text as HTML text, or as the value of a quoted attribute. */

@@ -20,7 +20,7 @@ test('brief has the state of the work, and no turns', () => {
   expect(fenceUnder('Goal', prompt)).toBe('Why is the total wrong?');
   expect(fenceUnder('Last request', prompt)).toBe('Fix it: 合計 is off.');
   expect(fenceUnder('Setting', prompt)).toContain('directory: /home/dev/shop\nbranch: main\nmodel: model-1');
-  expect(fenceUnder('Files changed', prompt)).toBe('cart.js');
+  expect(fenceUnder('Files changed', prompt)).toBe('/home/dev/shop/cart.js');
   expect(fenceUnder('Files only read', prompt)).toBe('/home/dev/shop/README.md');
   expect(fenceUnder('Failed calls', prompt)).toBe('Bash: npm test\n(exit 1)\n1 failed');
   expect(prompt).not.toContain('Fixed in');
@@ -37,9 +37,9 @@ test('a file counts once, and only by what is known to have happened to it', () 
     ]),
   );
   expect(['Files changed', 'Files that may', 'Files only read'].map((name) => fenceUnder(name, prompt))).toEqual([
-    'done.js',
-    'cut.js',
-    'notes.md',
+    '/home/dev/shop/done.js',
+    '/home/dev/shop/cut.js',
+    '/home/dev/shop/notes.md',
   ]);
 });
 
