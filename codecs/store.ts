@@ -47,6 +47,19 @@ export interface Host {
   openDatabase(path: string): Promise<Database>;
   /** Absent where no program can be run. */
   programs?: Programs;
+  /** Stands between a listing and each file of a line format, so that a cache can answer for it. */
+  describeFile?(file: LineFile): Promise<SessionInfo | undefined>;
+}
+
+/** A file of a line format that a store wants described. */
+export interface LineFile {
+  harness: string;
+  path: string;
+  stat: FileStat;
+  /** Describes it from its two ends. Undefined if it is not a session to list. */
+  describe(): Promise<SessionInfo | undefined>;
+  /** Whether its first few lines are those of a session to list. */
+  seemsListed(): Promise<boolean>;
 }
 
 /** The agents' own programs. Nothing goes through a shell, and every run has a time limit. */

@@ -45,8 +45,19 @@ export const sessionFolders = (root: string) =>
 export const readHeader = async (host: Host, path: string): Promise<JsonObject> =>
   headerOf((await headRecords(host, path, 2)).records[0]);
 
+type Titles = Map<string | undefined, string | undefined>;
+
+/** Each session that is loaded asks for its title, and a search loads thousands. */
+const lastRead = new WeakMap<Host, { stamp: string; titles: Titles }>();
+
 /** Titles by thread id. Codex keeps them beside the rollouts, not in them. */
-export async function readTitles(host: Host, root: string): Promise<Map<string | undefined, string | undefined>> {
-  const index = parseRecords((await readTextIfPresent(host, join(root, TITLE_INDEX))) ?? '');
-  return new Map(index.map(({ id, thread_name }) => [asString(id), asText(thread_name)]));
+export async function readTitles(host: Host, root: string): Promise<Titles> {
+  const path = join(root, TITLE_INDEX);
+  const stamp = JSON.stringify([path, await host.stat(path)]);
+  const last = lastRead.get(host);
+  if (last?.stamp === stamp) return last.titles;
+  const index = parseRecords((await readTextIfPresent(host, path)) ?? '');
+  const titles = new Map(index.map(({ id, thread_name }) => [asString(id), asText(thread_name)]));
+  lastRead.set(host, { stamp, titles });
+  return titles;
 }

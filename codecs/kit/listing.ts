@@ -7,9 +7,11 @@ import { forEachLine } from './files';
 import { defined } from './json';
 import { lineReader, parseRecords } from './jsonl';
 import { Notes } from './notes';
+import { maskSecrets } from './secrets';
 import { decodeText, oneLine } from './text';
 
 const END_BYTES = 64 * 1024;
+const GLANCE_BYTES = 4 * 1024;
 
 /** Describes each item; one that fails is a warning and hides no other. Undefined means "not a session". */
 export async function describeEach<Item extends { path: string }>(
@@ -65,7 +67,8 @@ export const infoOf = (
     timestamp: meta.timestamp,
     updated: latest(meta.timestamp, messages.at(-1)?.timestamp),
     modified: stat.modified,
-    title: meta.title ? oneLine(meta.title, 200) : firstPrompt(messages),
+    // Masked before it is cut, since the cut could hide a secret from the patterns.
+    title: meta.title ? oneLine(maskSecrets(meta.title), 200) : firstPrompt(messages, maskSecrets),
     cwd: meta.cwd,
     git_branch: meta.git_branch,
     model: meta.model,
@@ -107,7 +110,20 @@ export async function describeLineFile(
   isListed: (head: JsonObject[]) => boolean = () => true,
 ): Promise<SessionInfo | undefined> {
   const stat = await host.stat(path);
-  if (!stat?.size || !codec.fold) return undefined;
+  if (!stat?.size) return undefined;
+  const describe = () => describeEnds(host, path, stat, codec, isListed);
+  const seemsListed = async () => isListed((await headRecords(host, path, GLANCE_BYTES)).records);
+  return host.describeFile ? host.describeFile({ harness: codec.id, path, stat, describe, seemsListed }) : describe();
+}
+
+async function describeEnds(
+  host: Host,
+  path: string,
+  stat: FileStat,
+  codec: Codec,
+  isListed: (head: JsonObject[]) => boolean,
+): Promise<SessionInfo | undefined> {
+  if (!codec.fold) return undefined;
   for (let length = END_BYTES; ; length *= 8) {
     const context = listingContext(stat);
     const { records, seen, isWhole } = await headRecords(host, path, length, context.notes);
@@ -116,7 +132,7 @@ export async function describeLineFile(
     }
     if (!isListed(records)) return undefined;
     const start = foldRecords(codec.fold(context), records);
-    const prompt = firstPrompt(start.messages);
+    const prompt = firstPrompt(start.messages, maskSecrets);
     if (!isWhole && prompt === undefined && length < END_BYTES * 512) continue;
     if (isWhole && start.messages.length === 0 && !context.notes.has('partial_history')) return undefined;
     const tail = isWhole ? [] : await tailRecords(host, path, seen, stat.size);
