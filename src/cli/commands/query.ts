@@ -1,0 +1,103 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { TxcriptError } from '../../../codecs/kit/errors';
+import { isBlank, oneLine } from '../../../codecs/kit/text';
+import { nodeHost } from '../../node/host';
+import { searchSessions } from '../../node/search/finder';
+import type { SearchOptions, SessionMatch } from '../../node/search/options';
+import { ORIGINS, type Origin } from '../../search/types';
+import { colours } from '../colours';
+import type { SavedFlags } from '../hand-over';
+import { type Clip, HIT_MARGIN, hitRow, localMinute } from '../hit-lines';
+import { examples, filterOptions, jsonOption, wholeNumber, withOption } from '../options';
+import { progressLine } from '../progress';
+import { inline, say, sayJson, tell, warnOfFile } from '../terminal';
+
+const LINE_COLUMNS = 120;
+const NARROWEST_LINE = 20;
+
+interface Flags extends SearchOptions, SavedFlags {
+  origin?: Origin[];
+  fuzzy?: boolean;
+  with?: string;
+}
+
+function addOrigins(text: string, earlier: Origin[] = []): Origin[] {
+  const named = text.split(',').flatMap((name) => {
+    const origins = ORIGINS.filter((origin) => [origin, 'all'].includes(name.trim()));
+    if (origins.length === 0) throw new InvalidArgumentError(`Give ${ORIGINS.join(', ')} or all.`);
+    return origins;
+  });
+  return [...earlier, ...named];
+}
+
+function rowsOf({ session: { harness, id, updated, title = '' }, hits }: SessionMatch, clip: Clip): string[] {
+  const columns = (process.stdout.isTTY && process.stdout.columns) || Number.POSITIVE_INFINITY;
+  const within = (margin: number) => Math.max(NARROWEST_LINE, columns - margin);
+  const facts = [harness, inline(id), localMinute(updated)];
+  const heading = colours.bold(clip(inline(title), within(facts.join('  ').length + 2)));
+  return [
+    `${colours.cyan(harness)}  ${colours.yellow(facts[1])}  ${colours.dim(facts[2])}  ${heading}`.trimEnd(),
+    ...hits.map((hit) => hitRow(hit, Math.min(LINE_COLUMNS, within(HIT_MARGIN)), clip)),
+  ];
+}
+
+async function printMatches(pattern: string, options: SearchOptions, json = false): Promise<void> {
+  const progress = progressLine();
+  const matches = await searchSessions(nodeHost(), pattern, {
+    ...options,
+    onProgress: ({ done, total }) => progress.show(`reading sessions: ${done}${total ? ` of ${total}` : ''}`),
+    onWarning(warning) {
+      progress.clear();
+      warnOfFile(warning);
+    },
+  }).finally(progress.clear);
+  if (json) return sayJson(matches);
+  // Only a terminal has columns, and the tables of widths take long to load.
+  const clip: Clip = process.stdout.isTTY ? (await import('../session-table')).clip : (text) => text;
+  if (matches.length > 0) return say(matches.flatMap((match) => rowsOf(match, clip)).join('\n'));
+  say(`no matches for \`${inline(oneLine(pattern, 200))}\``);
+  if (!options.origins && process.stderr.isTTY) tell('  tool output is searched too with --origin all');
+}
+
+async function query(words: string[], { origin, fuzzy, ...flags }: Flags): Promise<void> {
+  const pattern = words.join(' ');
+  const options = { ...flags, origins: origin, mode: fuzzy ? 'fuzzy' : 'substring' } as const;
+  const wantsPicker = words.length === 0 || flags.with !== undefined;
+  if (!wantsPicker) return printMatches(pattern, options, flags.json);
+  if (flags.json || !(await import('../screen')).hasTerminal()) {
+    if (!isBlank(pattern)) return printMatches(pattern, options, flags.json);
+    const need = flags.json ? '--json needs a pattern' : 'the picker needs a terminal';
+    throw new TxcriptError('invalid_option', `${need}: search with \`txcript query PATTERN\`, or see \`txcript list\``);
+  }
+  return (await import('../picker')).pickAndContinue(pattern, options);
+}
+
+export function define(program: Command): void {
+  const command = program
+    .command('query')
+    .description("search every agent's sessions; with no pattern, pick one on screen and continue it")
+    .argument('[pattern...]', 'text to find, as it stands and in any case')
+    .option('--fuzzy', "match as fzf does: letters in order, 'exact, ^start, end$, !absent")
+    .addOption(
+      new Option(
+        '--origin <kinds>',
+        `only these kinds of content: ${ORIGINS.join(', ')} or all (default: all but tool_result)`,
+      ).argParser(addOrigins),
+    );
+  for (const option of filterOptions()) command.addOption(option);
+  command
+    .option('-n, --limit <n>', 'show at most this many sessions (default: 20)', wholeNumber)
+    .addOption(jsonOption())
+    .addOption(withOption())
+    .option('--no-resume', 'save the session that is picked, but do not start the agent')
+    .addHelpText(
+      'after',
+      examples(
+        "txcript query 'cart total' --since 3d",
+        'txcript query ECONNRESET --origin tool_result --cwd .',
+        "txcript query --fuzzy 'migr postgres !rollback'",
+        'txcript query --with codex',
+      ),
+    )
+    .action(query);
+}

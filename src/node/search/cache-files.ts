@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto';
+import { closeSync, lstatSync, openSync, readFileSync, readSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'pathe';
+import type { Host } from '../../../codecs/store';
+import { version } from '../../../package.json';
+
+const MAGIC = 'txcript search cache';
+/** Another version may read the same session differently. The last number counts changes to what is kept. */
+const HEADING = `${MAGIC} ${version} 1 `;
+const DIGEST_LENGTH = 40;
+
+/** Where a cache is: a file that lists the sessions, and beside it a folder of their texts. */
+export interface CachePlace {
+  catalogue: string;
+  texts: string;
+}
+
+export const digest = (content: string | Uint8Array) => createHash('sha1').update(content).digest('hex');
+
+/** Undefined if the action fails. A cache saves time and nothing else, so no fault of it is an error. */
+export function quietly<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+function platformFolder({ platform, home, env }: Host): string {
+  if (platform === 'win32') return join(env('LOCALAPPDATA') ?? join(home, 'AppData/Local'), 'txcript/Cache');
+  return join(env('XDG_CACHE_HOME') ?? join(home, platform === 'darwin' ? 'Library/Caches' : '.cache'), 'txcript');
+}
+
+/** A named path is the catalogue itself, unless it is a folder. */
+export function cachePlace(host: Host, named: string | undefined): CachePlace {
+  const path = resolve(host.cwd, named ?? platformFolder(host));
+  const isFolder = named === undefined || /[/\\]$/.test(named) || quietly(() => statSync(path).isDirectory());
+  const catalogue = isFolder ? join(path, 'search.cache') : path;
+  return { catalogue, texts: `${catalogue}.txcript-texts` };
+}
+
+function startOf(path: string): string {
+  const file = openSync(path, 'r');
+  try {
+    const start = Buffer.alloc(MAGIC.length);
+    return start.toString('latin1', 0, readSync(file, start));
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Whether the catalogue's path holds something else. With our folder beside it, it is our own file, damaged. */
+export function isTaken({ catalogue, texts }: CachePlace): boolean {
+  const stat = quietly(() => lstatSync(catalogue));
+  if (!stat?.isFile()) return stat !== undefined;
+  return stat.size > 0 && !quietly(() => statSync(texts)) && quietly(() => startOf(catalogue)) !== MAGIC;
+}
+
+/** What `writeSealed` wrote. Undefined if the file is missing, damaged, half written, or from another version. */
+export function readSealed(path: string): Buffer | undefined {
+  const bytes = quietly(() => readFileSync(path));
+  const start = HEADING.length + DIGEST_LENGTH + 1;
+  const body = bytes?.subarray(start);
+  return body && bytes?.toString('latin1', 0, start) === `${HEADING}${digest(body)}\n` ? body : undefined;
+}
+
+/** Writes a private file with a checksum. A torn file is never believed, so two runs need no lock between them. */
+export function writeSealed(path: string, body: Buffer): void {
+  const heading = Buffer.from(`${HEADING}${digest(body)}\n`);
+  quietly(() => writeFileSync(path, Buffer.concat([heading, body]), { mode: 0o600 }));
+}

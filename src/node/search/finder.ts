@@ -1,0 +1,105 @@
+import { maskSecrets } from '../../../codecs/kit/secrets';
+import type { Host, SessionInfo } from '../../../codecs/store';
+import { codecNamed } from '../../harnesses';
+import { excerpt } from '../../search/excerpt';
+import { bestHits, openings } from '../../search/hits';
+import { compile } from '../../search/pattern';
+import { checkQuery } from '../../search/query';
+import { DEFAULT_ORIGINS, type Hit } from '../../search/types';
+import { filterSessions, listSessions, warnerFor } from '../../sessions/list';
+import { SearchCache } from './cache';
+import { startJob } from './job';
+import type { FinderOptions, MatchOptions, SearchOptions, SessionMatch, Watch } from './options';
+import { SessionTexts } from './texts';
+
+const SPEAKERS = ['user', 'assistant'] as const;
+const SESSIONS = 20;
+const HITS_PER_SESSION = 3;
+const LONGEST_LINE = 1000;
+/** Up to this size, a file's two ends are so much of it that listing and then reading it would nearly double the work. */
+const SMALL_FILE_BYTES = 2 * 1024 * 1024;
+
+const withTitleMasked = (session: SessionInfo): SessionInfo =>
+  session.title ? { ...session, title: maskSecrets(session.title) } : session;
+
+const shortened = (hit: Hit) => (hit.line.length > LONGEST_LINE ? excerpt(hit, LONGEST_LINE) : hit);
+
+/** Lists a host's sessions and searches them, through the cache. One finder can serve many searches. */
+export class SessionFinder {
+  private readonly cache: SearchCache | undefined;
+  private readonly texts: SessionTexts;
+
+  constructor(
+    private readonly host: Host,
+    private readonly options: FinderOptions = {},
+  ) {
+    const { cache = host.env('TXCRIPT_CACHE'), memory = 0 } = options;
+    const warn = warnerFor(options);
+    this.cache = cache === false ? undefined : SearchCache.open(host, cache, warn);
+    this.texts = new SessionTexts(this.cache, warn, memory);
+  }
+
+  /** The sessions that pass the filters, newest first. */
+  async list({ signal, onProgress }: Watch = {}): Promise<SessionInfo[]> {
+    const { cache, options } = this;
+    const from = options.from && codecNamed(options.from).id;
+    const isNarrowed = Boolean(options.cwd ?? options.since ?? options.until ?? options.model ?? options.gitBranch);
+    const job = startJob(this.host, signal);
+    const { host, pause } = job;
+    let done = 0;
+    host.describeFile = async (file) => {
+      await pause();
+      onProgress?.({ done: done++ });
+      const isWorthReading = !isNarrowed && file.stat.size <= SMALL_FILE_BYTES;
+      const describe = async () => (isWorthReading && (await this.texts.readAhead(job, file))) || file.describe();
+      return cache ? cache.recall(file.path, file.stat, describe) : file.describe();
+    };
+    const onWarning: typeof options.onWarning = (warning) => signal?.aborted || options.onWarning?.(warning);
+    const sessions = await listSessions(host, { from, onWarning });
+    cache?.saveCatalogue();
+    signal?.throwIfAborted();
+    cache?.forgetDeleted(sessions, from);
+    return (await filterSessions(host, sessions, { ...options, limit: undefined })).map(withTitleMasked);
+  }
+
+  /** The best of some listed sessions. Equal scores keep the order of the list; a blank pattern matches all. */
+  async search(sessions: readonly SessionInfo[], text: string, options: MatchOptions & Watch): Promise<SessionMatch[]> {
+    const { origins = DEFAULT_ORIGINS, limit = SESSIONS, hitsPerSession = HITS_PER_SESSION, signal } = options;
+    const { mode = 'substring', case: rule = mode === 'fuzzy' ? 'smart' : 'insensitive' } = options;
+    const query = { pattern: text, mode, case: rule, origins };
+    checkQuery(query);
+    const pattern = compile(query);
+    if (!pattern) return sessions.slice(0, limit).map((session) => ({ session, score: 0, hits: [] }));
+
+    const job = startJob(this.host, signal);
+    const matches: SessionMatch[] = [];
+    for (const [done, session] of sessions.entries()) {
+      if (limit === 0 || matches[limit - 1]?.score === pattern.ceiling) break;
+      await job.pause();
+      options.onProgress?.({ done, total: sessions.length, matches });
+      const texts = await this.texts.of(job, session, origins, pattern.probe);
+      const best = bestHits(texts, pattern, origins, hitsPerSession);
+      if (!best) continue;
+      const place = matches.findLastIndex(({ score }) => score >= best.score) + 1;
+      matches.splice(place, 0, { session, score: best.score, hits: best.hits.map(shortened) });
+      if (matches.length > limit) matches.pop();
+    }
+    return matches;
+  }
+
+  /** The first line of each thing that the user and the model said in a session. */
+  async openings(session: SessionInfo, signal?: AbortSignal): Promise<Hit[]> {
+    const texts = await this.texts.of(startJob(this.host, signal), session, SPEAKERS);
+    return texts.flatMap((text) => openings(text, SPEAKERS)).map(shortened);
+  }
+}
+
+/** Searches every session on a host. The best come first, and among equals the newest. */
+export async function searchSessions(
+  host: Host,
+  pattern: string,
+  options: SearchOptions = {},
+): Promise<SessionMatch[]> {
+  const finder = new SessionFinder(host, options);
+  return finder.search(await finder.list(options), pattern, options);
+}

@@ -1,0 +1,53 @@
+import type { SessionInfo } from '../../../codecs/store';
+import type { Hit, Query } from '../../search/types';
+import type { ListOptions } from '../../sessions/list';
+
+/** A session that matches, with the score of its best line. */
+export interface SessionMatch {
+  session: SessionInfo;
+  score: number;
+  /** Its best lines, in the session's order. Secrets are masked, and a line is cut to 1,000 characters. */
+  hits: Hit[];
+}
+
+/** How far a search has come. */
+export interface SearchProgress {
+  done: number;
+  /** Unknown while the sessions are being listed. */
+  total?: number;
+  /** The best so far. */
+  matches?: readonly SessionMatch[];
+}
+
+/** How to follow long work, and to stop it. */
+export interface Watch {
+  signal?: AbortSignal;
+  /** Called for each session. */
+  onProgress?: (progress: SearchProgress) => void;
+}
+
+/** How to match. */
+export interface MatchOptions extends Pick<Query, 'origins'> {
+  /** `substring` by default. */
+  mode?: Query['mode'];
+  /** `insensitive` by default, and `smart` in fuzzy mode. */
+  case?: Query['case'];
+  /** How many sessions: 20 by default. */
+  limit?: number;
+  /** How many lines of each: 3 by default. */
+  hitsPerSession?: number;
+}
+
+/** Which sessions to search, and where to keep their text. */
+export interface SourceOptions extends Omit<ListOptions, 'limit'> {
+  /** The cache's file or folder, in place of `TXCRIPT_CACHE` or the platform's; `false` for no cache. */
+  cache?: string | false;
+}
+
+export interface FinderOptions extends SourceOptions {
+  /** How many characters of text to hold in memory for later searches. */
+  memory?: number;
+}
+
+/** Options of searching every session on the machine. */
+export interface SearchOptions extends SourceOptions, MatchOptions, Watch {}
