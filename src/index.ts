@@ -18,6 +18,7 @@ import type { ReadResult } from './convert/read';
 import { codecNamed, sourceCodec } from './harnesses';
 
 export { codecNamed, harnesses } from './harnesses';
+export * from './search';
 export * from './shared';
 
 const fromOf = (name: string) => ({ named: sourceCodec(name), known: CODECS });

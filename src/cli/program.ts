@@ -7,6 +7,7 @@ type Loader = () => Promise<{ define(program: Command): void }>;
 /** In the order that help shows them. */
 const COMMANDS: Record<string, Loader> = {
   list: () => import('./commands/list'),
+  query: () => import('./commands/query'),
   continue: () => import('./commands/continue'),
   convert: () => import('./commands/convert'),
 };

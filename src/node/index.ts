@@ -11,6 +11,8 @@ import * as loading from '../sessions/load';
 import { type ResolveOptions, resolveSession, type SessionRef } from '../sessions/resolve';
 import { type HostOptions, nodeHost } from './host';
 import * as saving from './save';
+import * as searching from './search/finder';
+import type { SearchOptions, SessionMatch } from './search/options';
 
 export type { Location, SessionInfo } from '../../codecs/store';
 export type { ListOptions, Warning } from '../sessions/list';
@@ -19,6 +21,7 @@ export type { SaveOptions } from '../sessions/plan';
 export { AmbiguousError, type ResolveOptions, type SessionRef } from '../sessions/resolve';
 export type { Environment } from './programs';
 export type { ContinueOptions, SavedSession, SaveToDiskOptions } from './save';
+export type { MatchOptions, SearchOptions, SearchProgress, SessionMatch, SourceOptions, Watch } from './search/options';
 
 /** Where to look for sessions, in place of this process's own variables and home. */
 export interface Machine extends Omit<HostOptions, 'cwd'> {}
@@ -27,6 +30,12 @@ export type { HostOptions };
 /** The sessions of every agent, newest first. */
 export const listSessions = ({ env, home, ...options }: listing.ListOptions & Machine = {}): Promise<SessionInfo[]> =>
   listing.listSessions(nodeHost({ env, home }), options);
+
+/** Searches every agent's sessions, literally and in any case unless told otherwise. The best come first. */
+export const searchSessions = (
+  pattern: string,
+  { env, home, ...options }: SearchOptions & Machine = {},
+): Promise<SessionMatch[]> => searching.searchSessions(nodeHost({ env, home }), pattern, options);
 
 /** What each loaded transcript was at first, to tell whether it is being saved unchanged. */
 const fingerprints = new WeakMap<Transcript, string>();
