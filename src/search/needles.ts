@@ -15,9 +15,11 @@ interface State {
 }
 
 function step(root: State, from: State | undefined, code: number): State {
-  let state = from;
-  while (state && !state.next.has(code)) state = state.fallback;
-  return state?.next.get(code) ?? root;
+  for (let state = from; state; state = state.fallback) {
+    const next = state.next.get(code);
+    if (next) return next;
+  }
+  return root;
 }
 
 function automatonOf(needles: readonly string[]): State {

@@ -92,6 +92,9 @@ export class SearchCache {
     const header: TextHeader = { path: session.path, key: session.key, stamp: stampOf(session) };
     const body = Buffer.from(`${JSON.stringify(header)}\n${JSON.stringify(passages)}\n${text}`);
     writeSealed(`${this.place.texts}/${stemOf(session)}.${layer}`, body);
+    // What the user has removed from a session must not live on in the part that this search did not need.
+    const other = `${stemOf(session)}.${layer === 'talk' ? 'output' : 'talk'}`;
+    if (existsSync(`${this.place.texts}/${other}`) && this.textFile(other)?.header.stamp !== header.stamp) this.remove(other);
   }
 
   /**
@@ -104,9 +107,12 @@ export class SearchCache {
       const [, stem, own] = TEXT_NAME.exec(name) ?? [];
       if (!stem || stems.has(stem) || own !== (harness ?? own)) continue;
       const header = this.textFile(name)?.header;
-      if (header && header.key === undefined && existsSync(header.path)) continue;
-      quietly(() => rmSync(`${this.place.texts}/${name}`));
+      if (!header || header.key !== undefined || !existsSync(header.path)) this.remove(name);
     }
+  }
+
+  private remove(name: string): void {
+    quietly(() => rmSync(`${this.place.texts}/${name}`));
   }
 
   private textFile(name: string): { header: TextHeader; rest: Buffer } | undefined {
