@@ -1,22 +1,14 @@
-/** Work that ends sooner than this shows nothing. */
-const QUIET_MILLISECONDS = 500;
-const REDRAW_MILLISECONDS = 100;
+const QUIET_MS = 700;
+const EVERY_MS = 100;
 
-/** A line on standard error that is rewritten as long work goes on. It shows only on a terminal. */
-export function progressLine(): { show(text: string): void; clear(): void } {
-  const { stderr, env } = process;
-  let due = stderr.isTTY && env.TERM !== 'dumb' ? Date.now() + QUIET_MILLISECONDS : Number.POSITIVE_INFINITY;
+/** Shows how far a job is, on a terminal only, once it has taken long enough to wonder. */
+export function progressLine(activity: string): (done: number, total: number) => void {
+  let next = Date.now() + QUIET_MS;
   let isShown = false;
-  return {
-    show(text) {
-      if (Date.now() < due) return;
-      due = Date.now() + REDRAW_MILLISECONDS;
-      isShown = true;
-      stderr.write(`\r${text}\x1b[K`);
-    },
-    clear() {
-      if (isShown) stderr.write('\r\x1b[K');
-      isShown = false;
-    },
+  return (done, total) => {
+    if (done >= total && isShown) process.stderr.write('\r\x1b[2K');
+    if (done >= total || Date.now() < next || !process.stderr.isTTY) return;
+    [next, isShown] = [Date.now() + EVERY_MS, true];
+    process.stderr.write(`\r\x1b[2K${activity} ${done} of ${total}`);
   };
 }

@@ -18,18 +18,18 @@ it('colours what matched, after an indent, wide characters and a cut', () => {
 });
 
 it.each([
-  [true, ['\r2\x1b[K', '\r\x1b[K']],
+  [true, ['\r\x1b[2Kread 2', '\r\x1b[2K']],
   [false, []],
 ])('shows progress only for long work on a terminal (%s)', (isTTY, expected) => {
   const written: string[] = [];
   vi.useFakeTimers();
-  vi.stubGlobal('process', { env: {}, stderr: { isTTY, write: (text: string) => written.push(text) } });
-  const progress = progressLine();
-  vi.unstubAllGlobals();
   onTestFinished(() => void vi.useRealTimers());
-  progress.show('1');
-  vi.advanceTimersByTime(600);
-  progress.show('2');
-  progress.clear();
+  vi.stubGlobal('process', { stderr: { isTTY, write: (text: string) => written.push(text) } });
+  const progress = progressLine('read');
+  progress(1);
+  vi.advanceTimersByTime(1000);
+  progress(2);
+  progress(0, 0);
+  vi.unstubAllGlobals();
   expect(written).toEqual(expected);
 });

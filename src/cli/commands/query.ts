@@ -42,15 +42,16 @@ function rowsOf({ session: { harness, id, updated, title = '' }, hits }: Session
 }
 
 async function printMatches(pattern: string, options: SearchOptions, json = false): Promise<void> {
-  const progress = progressLine();
+  const progress = progressLine('reading sessions:');
+  const clear = () => progress(0, 0);
   const matches = await searchSessions(nodeHost(), pattern, {
     ...options,
-    onProgress: ({ done, total }) => progress.show(`reading sessions: ${done}${total ? ` of ${total}` : ''}`),
+    onProgress: ({ done, total }) => progress(done, total),
     onWarning(warning) {
-      progress.clear();
+      clear();
       warnOfFile(warning);
     },
-  }).finally(progress.clear);
+  }).finally(clear);
   if (json) return sayJson(matches);
   // Only a terminal has columns, and the tables of widths take long to load.
   const clip: Clip = process.stdout.isTTY ? (await import('../session-table')).clip : (text) => text;

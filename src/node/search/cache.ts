@@ -94,7 +94,8 @@ export class SearchCache {
     writeSealed(`${this.place.texts}/${stemOf(session)}.${layer}`, body);
     // What the user has removed from a session must not live on in the part that this search did not need.
     const other = `${stemOf(session)}.${layer === 'talk' ? 'output' : 'talk'}`;
-    if (existsSync(`${this.place.texts}/${other}`) && this.textFile(other)?.header.stamp !== header.stamp) this.remove(other);
+    if (existsSync(`${this.place.texts}/${other}`) && this.textFile(other)?.header.stamp !== header.stamp)
+      this.remove(other);
   }
 
   /**
