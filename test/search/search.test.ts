@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Searcher, search, searchTranscript, toCommon } from '../../src';
+import { convert, harnesses, Searcher, search, searchTranscript, toCommon } from '../../src';
 import { excerpt } from '../../src/search/excerpt';
 import { needleFinder } from '../../src/search/needles';
 import { assistant, call, image, result, transcriptFrom, user } from '../support/build';
@@ -209,9 +209,17 @@ describe('Searcher', () => {
     expect([{}, { hits_per_doc: null }, { hits_per_doc: 0 }].map((more) => lines(more).length)).toEqual([8, 12, 0]);
   });
 
-  it('filters by harness, in either spelling', () => {
-    expect(ids(filled(), { pattern: '', harnesses: ['codex', 'open_code', 'opencode', 'chat_gpt'] })).toEqual([]);
+  it('filters by harness', () => {
+    expect(ids(filled(), { pattern: '', harnesses: ['codex', 'claude'] })).toEqual([]);
     expect(ids(filled(), { pattern: '', harnesses: ['simple'] })).toHaveLength(3);
+  });
+
+  it.runIf(harnesses().includes('opencode'))('spells OpenCode as `open_code`, and takes either spelling', () => {
+    const searcher = filled();
+    searcher.insert('opencode', 'a', convert(simple('cart'), 'simple', 'opencode'));
+    for (const name of ['opencode', 'open_code']) {
+      expect(ask(searcher, { pattern: 'cart', harnesses: [name] })).toMatchObject([{ key: { harness: 'open_code' } }]);
+    }
   });
 });
 

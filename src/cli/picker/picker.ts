@@ -39,7 +39,9 @@ export class Picker implements View {
   private drawnAt = 0;
   /** The user has moved since the pattern changed, so the selection follows its session as better matches come. */
   private hasMoved = false;
-  /** Enter came before the search for what was typed had ended. */
+  /** What is shown answers an older pattern. */
+  private isStale = true;
+  /** Enter came before there was anything to choose. */
   private isChosen = false;
 
   private readonly keys: Record<string, () => void> = {
@@ -92,7 +94,7 @@ export class Picker implements View {
 
   private search(change: Partial<PickerState>): void {
     Object.assign(this.state, change, { selected: 0, progress: this.state.progress ?? { done: 0 } });
-    this.hasMoved = false;
+    [this.hasMoved, this.isStale] = [false, true];
     this.startSearch(async (signal) => {
       const sessions = await this.sessions;
       signal.throwIfAborted();
@@ -122,6 +124,7 @@ export class Picker implements View {
   private show(matches: PickerState['matches']): void {
     const followed = this.hasMoved ? matches.findIndex(({ session }) => session === this.current?.session) : 0;
     Object.assign(this.state, { matches, selected: Math.max(0, followed) });
+    this.isStale = false;
     this.preview();
     this.screen.redraw();
   }
@@ -147,7 +150,7 @@ export class Picker implements View {
   }
 
   private choose(): void {
-    this.isChosen = this.state.progress !== undefined && !this.hasMoved;
+    this.isChosen = this.state.progress !== undefined && (!this.current || (this.isStale && !this.hasMoved));
     if (!this.isChosen && this.current) this.screen.finish(this.current.session);
   }
 }
