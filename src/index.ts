@@ -20,6 +20,7 @@ import { codecNamed, sourceCodec } from './harnesses';
 export { codecNamed, harnesses } from './harnesses';
 export * from './render';
 export * from './replay';
+export * from './search';
 export * from './shared';
 
 const fromOf = (name: string) => ({ named: sourceCodec(name), known: CODECS });
