@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { parseWhen } from './when';
+import { messageOf } from '../../codecs/kit/errors';
+import { parseWhen } from '../sessions/when';
 
 // Options that several commands share, so that they are spelled and explained alike.
 
@@ -7,6 +8,14 @@ export function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
   return Number(text);
 }
+
+const when = (edge: 'start' | 'end') => (text: string) => {
+  try {
+    return parseWhen(text, edge);
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
+  }
+};
 
 export const examples = (...lines: string[]) => `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 
@@ -40,10 +49,10 @@ export const savingOptions = () => [
 export const filterOptions = () => [
   new Option('--from <harness>', "only this harness's sessions"),
   new Option('--cwd <dir>', 'only sessions in this directory or below it'),
-  new Option('--since <when>', 'only sessions active since a date, a time, `yesterday` or `3d`').argParser((text) =>
-    parseWhen(text, 'start'),
+  new Option('--since <when>', 'only sessions active since a date, a time, `yesterday` or `3d`').argParser(
+    when('start'),
   ),
-  new Option('--until <when>', 'only sessions begun by then').argParser((text) => parseWhen(text, 'end')),
+  new Option('--until <when>', 'only sessions begun by then').argParser(when('end')),
   new Option('--model <text>', "only sessions whose model's name holds this"),
   new Option('--git-branch <name>', 'only sessions on this branch'),
 ];

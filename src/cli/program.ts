@@ -18,6 +18,7 @@ const COMMANDS: Record<string, Loader> = {
   replay: () => import('./commands/replay'),
   find: () => import('./commands/find'),
   stats: () => import('./commands/stats'),
+  mcp: () => import('./commands/mcp'),
   harnesses: () => import('./commands/harnesses'),
   completion: () => import('./commands/completion'),
   init: () => import('./commands/init'),

@@ -88,12 +88,12 @@ export async function saveSession(
 /** Does what `txcript continue` does, short of starting the agent: secrets are masked and the history is fitted. */
 export async function continueSession(
   ref: string | SessionRef,
-  { env, home, from, files, in: within, onWarning, ...options }: saving.ContinueOptions & ResolveOptions & Machine = {},
+  { env, home, from, in: within, onWarning, ...options }: saving.ContinueOptions & ResolveOptions & Machine = {},
 ): Promise<saving.SavedSession> {
   const host = nodeHost({ env, home });
   const { session, range } =
     typeof ref === 'string'
-      ? await resolveSession(host, ref, { from, files, in: within, onWarning })
+      ? await resolveSession(host, ref, { from, in: within, onWarning })
       : { session: ref, range: undefined };
   return saving.continueSession(host, session, { ...options, range: options.range ?? range });
 }

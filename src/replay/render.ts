@@ -1,4 +1,5 @@
 import { oneLine } from '../../codecs/kit/text';
+import { counted } from '../render/plain';
 import type { CallCounts, CallStatus } from './calls';
 import type { Episode, Replay, ReplayCall } from './episodes';
 
@@ -14,10 +15,8 @@ export interface RenderReplayOptions {
   paint?: (label: string, status: CallStatus) => string;
 }
 
-const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 const summary = ({ ok, fail, unknown }: CallCounts) =>
-  `${plural(ok + fail + unknown, 'call')}: ${ok} ok, ${fail} failed, ${unknown} unknown`;
+  `${counted(ok + fail + unknown, 'call')}: ${ok} ok, ${fail} failed, ${unknown} unknown`;
 
 function whereOf({ call_line, result_line, message }: ReplayCall): string {
   if (call_line === undefined) return `#${message}`;
@@ -41,7 +40,7 @@ function leftOut(calls: readonly ReplayCall[], when: string): string[] {
   const failed = calls.filter(({ status }) => status === 'fail').length;
   const unknown = calls.filter(({ status }) => status === 'unknown').length;
   return calls.length > 0
-    ? [`       … ${plural(calls.length, `${when} call`)} left out (${failed} failed, ${unknown} unknown)`]
+    ? [`       … ${counted(calls.length, `${when} call`)} left out (${failed} failed, ${unknown} unknown)`]
     : [];
 }
 
@@ -68,10 +67,10 @@ export function renderReplay({ episodes, counts }: Replay, options: RenderReplay
   const withFailures = earlier.filter((episode) => episode.counts.fail > 0).length;
   const opening =
     earlier.length > 0
-      ? [`… ${plural(earlier.length, 'earlier episode')} left out (${withFailures} with failures)`, '']
+      ? [`… ${counted(earlier.length, 'earlier episode')} left out (${withFailures} with failures)`, '']
       : [];
   const lines = [...opening, ...shown.flatMap((episode) => episodeLines(episode, options))];
-  return `${lines.map((line) => `${line}\n`).join('')}${plural(episodes.length, 'episode')}, ${summary(counts)}\n`;
+  return `${lines.map((line) => `${line}\n`).join('')}${counted(episodes.length, 'episode')}, ${summary(counts)}\n`;
 }
 
 /** A replay's counts alone, which name no prompt, command or path. */
@@ -89,4 +88,4 @@ export const shareReplay = ({ episodes, counts }: Replay): SharedReplay => ({
 });
 
 export const renderShared = (shared: SharedReplay) =>
-  `${plural(shared.episodes, 'episode')}, ${summary(shared)}; ${plural(shared.later_ok, 'failure')} later succeeded on the same target\n`;
+  `${counted(shared.episodes, 'episode')}, ${summary(shared)}; ${counted(shared.later_ok, 'failure')} later succeeded on the same target\n`;

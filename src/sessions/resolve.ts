@@ -26,8 +26,6 @@ export interface Resolved {
 
 /** Where to look for a REF. */
 export interface ResolveOptions extends Pick<ListOptions, 'from' | 'onWarning'> {
-  /** Set to false where a REF must never name a file. */
-  files?: boolean;
   /** An export, database, folder or ZIP to look in, in place of the agents' own stores. */
   in?: string;
 }
@@ -90,7 +88,7 @@ export function allSessions(host: Host, { in: within, from, onWarning }: Resolve
 }
 
 /** A title may itself end like a range. */
-function matchRef(sessions: SessionInfo[], ref: string): Resolved | undefined {
+export function matchRef(sessions: SessionInfo[], ref: string): (Resolved & { session: SessionInfo }) | undefined {
   const [name, range] = splitRange(ref);
   const exact = range === undefined ? undefined : exactMatch(sessions, ref);
   const session = exact ?? matchSession(sessions, name);
@@ -125,8 +123,7 @@ async function newest(host: Host, options: ListOptions): Promise<SessionInfo> {
 export async function resolveSession(host: Host, ref: string, options: ResolveOptions = {}): Promise<Resolved> {
   if (options.in !== undefined) return resolveWithin(host, ref, options);
   const [name, range] = splitRange(ref);
-  const fileNamed = async (text: string) => (options.files === false ? undefined : pathNamed(host, text));
-  const [whole, ranged] = [await fileNamed(ref), await fileNamed(name)];
+  const [whole, ranged] = [await pathNamed(host, ref), await pathNamed(host, name)];
   const path = whole ?? ranged;
   if (path) return { session: await sessionAt(host, path, options), range: whole ? undefined : range };
 
@@ -134,9 +131,8 @@ export async function resolveSession(host: Host, ref: string, options: ResolveOp
   if (name === '') return { session: await newest(host, filter), range };
   const found = matchRef(await listSessions(host, filter), ref);
   if (found) return found;
-  const folder = options.files !== false && (await host.stat(resolve(host.cwd, name)).catch(() => undefined));
+  const folder = await host.stat(resolve(host.cwd, name)).catch(() => undefined);
   if (folder) return { session: await sessionAt(host, resolve(host.cwd, name), options), range };
-  const what =
-    looksLikePath(name) && options.files !== false ? 'no such file, and no session matches' : 'no session matches';
+  const what = looksLikePath(name) ? 'no such file, and no session matches' : 'no session matches';
   throw new TxcriptError('not_found', `${what} \`${oneLine(name, 200)}\``);
 }

@@ -29,6 +29,11 @@ test('replay --json and --failures give the episodes, and --share only counts', 
   });
 });
 
+test('replay finds a session by words that are in no title, and shows their episode', () => {
+  const { session, episodes } = jsonOf(scratchHome('pi/basic', 'pi/media'), 'replay', 'notes.md', 'rule');
+  expect([session.id, episodes.map(({ number }) => number)]).toEqual(['01a2cdba-2654-72cb-9727-c6df680647b2', [2]]);
+});
+
 test('replay masks secrets and lets no control sequence through', () => {
   const input = JSON.stringify({
     messages: [user('\x1b[2JGo.'), ...ran('a', `login ${GITHUB_TOKEN}`, '\x1b]0;x\x07', { is_error: true })],

@@ -1,12 +1,16 @@
 import type { Command } from 'commander';
+import { TxcriptError } from '../../../codecs/kit/errors';
+import type { Host } from '../../../codecs/store';
 import type { Transcript } from '../../../schemas';
 import { read } from '../..';
 import { nodeHost } from '../../node/host';
-import { redact } from '../../passes';
+import { select } from '../../passes';
+import { redactForDisplay } from '../../render/plain';
 import { type CallStatus, renderReplay, replay, shareReplay } from '../../replay';
 import { demoSession } from '../../replay/demo';
 import { renderShared } from '../../replay/render';
 import { loadSession } from '../../sessions/load';
+import type { SessionRef } from '../../sessions/resolve';
 import { colours } from '../colours';
 import { withInput } from '../input';
 import { examples, fromOption, inOption, jsonOption, keepSecretsOption, wholeNumber } from '../options';
@@ -28,19 +32,41 @@ interface Flags {
 const COLOURS = { ok: colours.green, fail: colours.red, unknown: colours.yellow };
 const paint = (label: string, status: CallStatus) => COLOURS[status](label);
 
+async function load(host: Host, session: SessionRef, { share }: Flags): Promise<Transcript> {
+  const { transcript, notes } = await loadSession(host, session, { partial: true });
+  if (!share) tellNotes(notes.filter(({ kind }) => kind === 'unreadable'));
+  return transcript;
+}
+
+/** The session that best holds all the words on one line. */
+async function sessionSaying(host: Host, words: string, { from }: Flags): Promise<SessionRef | undefined> {
+  const { searchSessions } = await import('../../node/search/finder');
+  const pattern = words.replace(/\S+/g, "'$&");
+  const [best] = await searchSessions(host, pattern, { from, mode: 'fuzzy', case: 'insensitive', limit: 1 });
+  return best?.session;
+}
+
 async function find(ref: string, flags: Flags): Promise<{ transcript: Transcript; words?: string }> {
   if (flags.demo) return read(demoSession(), 'claude_code');
   const host = nodeHost();
-  return withInput(host, ref, flags, async ({ session }) => {
-    const { transcript, notes } = await loadSession(host, session, { partial: true });
-    if (!flags.share) tellNotes(notes.filter(({ kind }) => kind === 'unreadable'));
-    return { transcript };
-  });
+  try {
+    return await withInput(host, ref, flags, async ({ session, range }) => {
+      const transcript = await load(host, session, flags);
+      return { transcript: range === undefined ? transcript : select(transcript, range) };
+    });
+  } catch (error) {
+    const mayBeWords = error instanceof TxcriptError && error.code === 'not_found' && ref !== '' && !flags.in;
+    const session = mayBeWords && (await sessionSaying(host, ref, flags));
+    if (!session) throw error;
+    const transcript = await load(host, session, flags);
+    // The words may stand where no episode shows them, as in reasoning.
+    return { transcript, words: replay(transcript, { words: ref }).episodes.length > 0 ? ref : undefined };
+  }
 }
 
 async function run(args: string[], flags: Flags): Promise<void> {
   const { transcript, words } = await find(args.join(' '), flags);
-  const shown = flags.keepSecrets ? transcript : redact(transcript);
+  const shown = flags.keepSecrets ? transcript : redactForDisplay(transcript);
   const replayed = replay(shown, { failures: flags.failures, episode: flags.episode, words });
   if (flags.share) return flags.json ? sayJson(shareReplay(replayed)) : pour([renderShared(shareReplay(replayed))]);
   if (flags.json) return sayJson({ session: shown.meta, ...replayed });

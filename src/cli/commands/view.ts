@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { TxcriptError } from '../../../codecs/kit/errors';
 import { oneLine } from '../../../codecs/kit/text';
 import type { Transcript } from '../../../schemas';
 import { nodeHost } from '../../node/host';
-import { branchTranscript, titleOf } from '../../render/layout';
+import { titleOf } from '../../render/layout';
+import { branchesOf, partOf, subagentsOf } from '../../render/parts';
 import { counted } from '../../render/plain';
 import { textPieces } from '../../render/text';
 import { examples } from '../options';
@@ -20,21 +20,6 @@ interface Flags extends ReadingFlags {
 }
 
 const MOST_MENTIONED = 10;
-
-/** Depth first, so that a subagent's own subagents have numbers too. */
-const subagentsOf = ({ subagents = [] }: Transcript): Transcript[] =>
-  subagents.flatMap(({ transcript }) => [transcript, ...subagentsOf(transcript)]);
-
-const branchesOf = ({ meta, branches = [] }: Transcript): Transcript[] =>
-  branches.map((branch) => branchTranscript(meta, branch));
-
-function choose(flag: string, wanted: string, choices: Transcript[]): Transcript {
-  const byNumber = /^\d+$/.test(wanted) ? choices[Number(wanted) - 1] : undefined;
-  const chosen = byNumber ?? choices.find(({ meta }) => flag === 'subagent' && meta.id === wanted);
-  if (chosen) return chosen;
-  const hint = choices.length > 0 ? `give a number from 1 to ${choices.length}` : 'the session has none';
-  throw new TxcriptError('not_found', `there is no ${flag} \`${oneLine(wanted)}\`: ${hint}`);
-}
 
 function mention(flag: string, choices: Transcript[], place = (_index: number) => ''): void {
   for (const [index, choice] of choices.slice(0, MOST_MENTIONED).entries()) {
@@ -55,8 +40,8 @@ function mentionOthers(session: Transcript, agent: Transcript): void {
 async function view(ref: string | undefined, flags: Flags): Promise<void> {
   const host = nodeHost();
   const { transcript: session, notes, range } = await readSession(host, ref, flags);
-  const agent = flags.subagent === undefined ? session : choose('subagent', flags.subagent, subagentsOf(session));
-  const shown = flags.branch === undefined ? agent : choose('branch', flags.branch, branchesOf(agent));
+  const agent = partOf(session, { subagent: flags.subagent });
+  const shown = partOf(agent, { branch: flags.branch });
   const { isTTY } = process.stdout;
   const text = textPieces(shown, { range, numbered: true }, isTTY ? terminalStyle : undefined);
   await (isTTY && flags.pager && host.env('TERM') !== 'dumb' ? page(host, text) : pour(text));

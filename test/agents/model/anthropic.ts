@@ -156,3 +156,19 @@ export const anthropic: Protocol<Body> = {
   violations,
   reply,
 };
+
+/** The same protocol, with a model that makes these calls until it has been sent some results. */
+export const callingTools = (calls: { id: string; name: string; input: object }[]): Protocol<Body> => ({
+  ...anthropic,
+  reply(text, body) {
+    const plain = reply(text, body);
+    if (anthropic.tools(body).length < 2 || anthropic.history(body).some(({ kind }) => kind === 'result')) return plain;
+    const blocks = calls.flatMap(({ input, ...call }, index) => [
+      { type: 'content_block_start', index, content_block: { type: 'tool_use', ...call, input: {} } },
+      { type: 'content_block_delta', index, delta: { type: 'input_json_delta', partial_json: JSON.stringify(input) } },
+      { type: 'content_block_stop', index },
+    ]);
+    const end = { type: 'message_delta', delta: { stop_reason: 'tool_use' }, usage: { output_tokens: 1 } };
+    return { ...plain, events: [...plain.events.slice(0, 1), ...blocks, end, ...plain.events.slice(-1)] };
+  },
+});

@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { TxcriptError } from '../../codecs/kit/errors';
 import { asTime } from '../../codecs/kit/time';
 
 const MINUTES: Record<string, number> = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
@@ -20,7 +20,8 @@ export function parseWhen(given: string, edge: 'start' | 'end', now = new Date()
   if (day && edge === 'end') day.setHours(23, 59, 59, 999);
   const time = day ?? asTime(text);
   if (time) return new Date(time);
-  throw new InvalidArgumentError(
-    'Give a date (2026-05-01), an RFC 3339 time, `today`, `yesterday`, or an age such as `3d`.',
+  throw new TxcriptError(
+    'invalid_option',
+    'give a date (2026-05-01), an RFC 3339 time, `today`, `yesterday`, or an age such as `3d`',
   );
 }

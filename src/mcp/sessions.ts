@@ -1,0 +1,78 @@
+import { TxcriptError } from '../../codecs/kit/errors';
+import { maskSecrets } from '../../codecs/kit/secrets';
+import { oneLine } from '../../codecs/kit/text';
+import { shortestTime } from '../../codecs/kit/time';
+import type { Host, SessionInfo } from '../../codecs/store';
+import type { Transcript } from '../../schemas';
+import { redactForDisplay } from '../render/plain';
+import { listSessions } from '../sessions/list';
+import { loadSession } from '../sessions/load';
+import { isSamePath } from '../sessions/paths';
+import { matchRef } from '../sessions/resolve';
+import { text } from './tool';
+
+export const FROM = { from: text('Only this harness, such as claude_code, codex or pi.') };
+export const CWD = { cwd: text('Only sessions in this directory or below it.') };
+
+/** The parameters that name one session. None of them can name a file. */
+export const WHICH = {
+  id: text('A session id, a title, or a unique part of either. Leave it out for the latest session of `cwd`.'),
+  cwd: text("The project's directory. Without `id`, it defaults to the one that the server was started in."),
+  ...FROM,
+};
+
+const withOffset = (time: string) => shortestTime(time).replace(/Z$/, '+00:00');
+const shown = (value: string | undefined) => (value === undefined ? null : oneLine(maskSecrets(value), 1000));
+
+export const summaryOf = (session: SessionInfo) => ({
+  harness: session.harness,
+  id: session.id,
+  timestamp: withOffset(session.timestamp),
+  updated: withOffset(session.updated),
+  title: shown(session.title),
+  cwd: shown(session.cwd),
+  git_branch: shown(session.git_branch),
+  model: shown(session.model),
+});
+
+/** A project's sessions, latest first. Those of the directory itself come before those of its subfolders. */
+export async function projectSessions(host: Host, cwd = host.cwd, from?: string): Promise<SessionInfo[]> {
+  const sessions = await listSessions(host, { cwd, from });
+  const isHere = (session: SessionInfo) => Number(isSamePath(session.cwd ?? '', cwd));
+  return sessions.sort((a, b) => isHere(b) - isHere(a));
+}
+
+/** A session that has been read and masked, with the range that its REF ended in. */
+export interface Opened {
+  session: SessionInfo;
+  transcript: Transcript;
+  range?: string;
+}
+
+async function find(
+  host: Host,
+  id: string | undefined,
+  cwd?: string,
+  from?: string,
+): Promise<Omit<Opened, 'transcript'>> {
+  if (!id) {
+    const [session] = await projectSessions(host, cwd, from);
+    if (session) return { session };
+    throw new TxcriptError(
+      'not_found',
+      `no session was started in ${cwd ?? host.cwd}; list_sessions shows all of them`,
+    );
+  }
+  const found = matchRef(await listSessions(host, { from, cwd }), id);
+  if (found) return found;
+  throw new TxcriptError('not_found', `no session matches \`${oneLine(id)}\``);
+}
+
+export async function openSession(
+  host: Host,
+  { id, cwd, from }: { id?: string; cwd?: string; from?: string },
+): Promise<Opened> {
+  const found = await find(host, id, cwd, from);
+  const { transcript } = await loadSession(host, found.session, { partial: true });
+  return { ...found, transcript: redactForDisplay(transcript) };
+}

@@ -1,0 +1,23 @@
+import * as z from 'zod';
+import { select } from '../../passes';
+import { HANDOFF_MODES, renderHandoff } from '../../render/handoff';
+import { openSession, WHICH } from '../sessions';
+import { count, defineTool, OFFSET, pageOf } from '../tool';
+
+export const handoff = defineTool(
+  'handoff',
+  "Give the state of a session's work: its goal, last request, files changed and read, failed calls, and recent turns.",
+  {
+    ...WHICH,
+    mode: z
+      .enum(HANDOFF_MODES)
+      .optional()
+      .describe('brief is the state alone; recent, the default, adds the last turns; full adds all.'),
+    turns: count(1, 'How many turns `recent` adds: 12 by default.'),
+    ...OFFSET,
+  },
+  async ({ mode, turns, offset, ...which }, { host }) => {
+    const { transcript, range } = await openSession(host, which);
+    return pageOf(renderHandoff(range === undefined ? transcript : select(transcript, range), { mode, turns }), offset);
+  },
+);

@@ -1,0 +1,19 @@
+import * as z from 'zod';
+import { FROM, projectSessions, summaryOf } from '../sessions';
+import { defineTool, INERT, text } from '../tool';
+
+export const resolveSessionTool = defineTool(
+  'resolve_session',
+  "Find a project's latest session without knowing its id. Your own session is saved too, so give `from` to get another agent's.",
+  {
+    cwd: z.string().describe("The project's directory."),
+    ...FROM,
+    title: text('Only sessions whose title holds this, in any case.'),
+  },
+  async ({ cwd, from, title = '' }, { host }) => {
+    const sessions = await projectSessions(host, cwd, from);
+    const matching = sessions.filter((session) => (session.title ?? '').toLowerCase().includes(title.toLowerCase()));
+    const [latest] = matching;
+    return latest ? { session: summaryOf(latest), total: matching.length, notice: INERT } : { session: null, total: 0 };
+  },
+);

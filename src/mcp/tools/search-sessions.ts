@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import { searchSessions } from '../../node/search/finder';
+import { ORIGINS } from '../../search/types';
+import { parseWhen } from '../../sessions/when';
+import { CWD, FROM, summaryOf } from '../sessions';
+import { count, defineTool, flag, INERT, itemsWithin, text } from '../tool';
+
+const USUAL_LIMIT = 20;
+const WHEN = 'a date, an RFC 3339 time, `yesterday`, or an age such as `3d`';
+
+export const searchSessionsTool = defineTool(
+  'search_sessions',
+  'Search every saved session, literally and in any case. To read around a hit, call read_session with `id#N`, where N is its span.end.',
+  {
+    pattern: z.string().describe('The text to find, within one line.'),
+    ...FROM,
+    ...CWD,
+    git_branch: text('Only sessions on this branch.'),
+    model: text("Only sessions whose model's name holds this."),
+    since: text(`Only sessions active since ${WHEN}.`),
+    until: text(`Only sessions begun by ${WHEN}.`),
+    fuzzy: flag("Take the pattern in fzf's syntax."),
+    origins: z
+      .array(z.enum(ORIGINS))
+      .optional()
+      .describe('The kinds of content to search: by default all but tool_result.'),
+    limit: count(1, `How many sessions to give: ${USUAL_LIMIT} by default.`),
+  },
+  async ({ pattern, git_branch, since, until, fuzzy, limit = USUAL_LIMIT, ...rest }, { host, signal }) => {
+    const found = await searchSessions(host, pattern, {
+      ...rest,
+      gitBranch: git_branch,
+      since: since === undefined ? undefined : parseWhen(since, 'start'),
+      until: until === undefined ? undefined : parseWhen(until, 'end'),
+      mode: fuzzy ? 'fuzzy' : 'substring',
+      limit: limit + 1,
+      signal,
+    });
+    const matches = itemsWithin(
+      found.slice(0, limit).map(({ session, score, hits }) => ({
+        session: summaryOf(session),
+        score,
+        hits: hits.map(({ highlights: _, ...hit }) => hit),
+      })),
+    );
+    return {
+      matches,
+      ...(matches.length < found.length && { more: 'More sessions match. Raise `limit`, or narrow the search.' }),
+      ...(matches.length > 0 && { notice: INERT }),
+    };
+  },
+);

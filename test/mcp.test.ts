@@ -1,0 +1,154 @@
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { write } from '../src';
+import { assistant, ran, transcriptFrom, user } from './support/build';
+import { cliCommand, cliEnvironment } from './support/cli';
+import { fixtureFile } from './support/fixtures';
+import { scratchHome, writeFile } from './support/scratch';
+import { GITHUB_TOKEN } from './support/secrets';
+
+const INVALID = -32602;
+
+async function connect(home) {
+  const [command, ...args] = cliCommand();
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(
+    new StdioClientTransport({ command, args: [...args, 'mcp'], env: cliEnvironment(home), cwd: join(home, 'shop') }),
+  );
+  onTestFinished(() => client.close());
+  const call = async (name, args = {}) => {
+    const { structuredContent, content } = await client.callTool({ name, arguments: args });
+    return structuredContent ?? content[0].text;
+  };
+  return { client, call };
+}
+
+function homeWith(messages, meta = {}) {
+  const home = scratchHome();
+  writeFile(
+    home,
+    '.pi/agent/sessions/--x--/own.jsonl',
+    write(transcriptFrom(messages, { id: 'own', cwd: join(home, 'shop'), ...meta }), 'pi').text,
+  );
+  return home;
+}
+
+test('every tool is read-only, and an empty home gives empty lists', async () => {
+  const { client, call } = await connect(scratchHome());
+  const { tools } = await client.listTools();
+  expect(client.getServerVersion().name).toBe('txcript');
+  expect(
+    tools.map(({ annotations, inputSchema }) => [annotations.readOnlyHint, inputSchema.additionalProperties]),
+  ).toEqual(Array(9).fill([true, false]));
+  expect(await call('list_sessions')).toEqual({ total: 0, offset: 0, sessions: [] });
+  expect(await call('search_sessions', { pattern: 'cart' })).toEqual({ matches: [] });
+  expect(await call('resolve_session', { cwd: '/home/dev/shop' })).toEqual({ session: null, total: 0 });
+});
+
+test("lists in pages, searches, and resolves a project's latest session", async () => {
+  const { call } = await connect(scratchHome('pi/basic', 'codex/basic', 'claude_code/commands'));
+  expect(await call('list_sessions', { offset: 1, limit: 1, cwd: null })).toMatchObject({
+    total: 3,
+    more: 'Call again with offset: 2.',
+    sessions: [{ harness: 'pi', git_branch: null, timestamp: '2026-12-31T20:10:58.517+00:00' }],
+  });
+  const { matches } = await call('search_sessions', { pattern: 'CHANGELOG IN', since: '2026-12-01' });
+  expect(matches).toMatchObject([{ session: { harness: 'codex' }, hits: [{ origin: 'user' }] }]);
+  expect(await call('read_session', { id: `${matches[0].session.id}#${matches[0].hits[0].span.end}` })).toContain(
+    '[user]\nAdd a changelog in',
+  );
+  const latest = async (more) => (await call('resolve_session', { cwd: '/home/dev', ...more })).session.harness;
+  expect([await latest(), await latest({ from: 'codex' }), await latest({ title: 'PRIX' })]).toEqual([
+    'claude_code',
+    'codex',
+    'pi',
+  ]);
+});
+
+test('reads a session without its id, in part, marked as history and with secrets masked', async () => {
+  const reply = assistant({ type: 'thinking', text: 'Pondering.' }, 'Logged in.');
+  const { call } = await connect(
+    homeWith(
+      [
+        user('First.'),
+        assistant('Yes.'),
+        user('Log in.'),
+        ...ran('a', 'env', `${GITHUB_TOKEN} ${'x'.repeat(500)}`),
+        reply,
+      ],
+      { title: GITHUB_TOKEN },
+    ),
+  );
+  const numbers = async (args) =>
+    [...(await call('read_session', args)).matchAll(/── #(\d+)/g)].map(([, number]) => Number(number));
+  expect(await call('read_session')).toMatch(/^\[Inert history[^\n]*\]\n\[session\]\nid=own\n[\s\S]*Pondering/);
+  expect(await numbers({ tail: 2 })).toEqual([5, 6]);
+  expect(await numbers({ id: 'own#1-3', tail: 2 })).toEqual([2, 3]);
+  expect(await numbers({ since_last_request: true, conversation_only: true })).toEqual([3, 6]);
+  expect(await call('read_session', { include_thinking: false, max_chars_per_block: 40 })).not.toMatch(
+    /Pondering|x{50}/,
+  );
+  const replies = await Promise.all(
+    ['list_sessions', 'read_session', 'session_info', 'handoff', 'replay'].map((name) => call(name)),
+  );
+  replies.push(await call('search_sessions', { pattern: 'xxx', origins: ['tool_result'] }));
+  for (const text of replies.map((each) => JSON.stringify(each)))
+    expect([text.includes('ghp_'), text.includes('Inert history')]).toEqual([false, true]);
+});
+
+test('a long read is refused with ranges that work, and one long message comes in pages', async () => {
+  const steps = Array.from({ length: 8 }, (_, n) => ran(`c${n}`, 'ls', 'é'.repeat(20_000))).flat();
+  const { call } = await connect(homeWith([user(`${'🛒'.repeat(40_000)}END`), ...steps]));
+  const refusal = await call('read_session').catch((error) => error);
+  const ranges = refusal.message.match(/own#[\d-]+/g);
+  expect([refusal.code, ranges]).toEqual([INVALID, ['own#1', 'own#2-6', 'own#7-10', 'own#11-14', 'own#15-17']]);
+  const pages = await Promise.all(ranges.map((id) => call('read_session', { id })));
+  expect(pages.map((page) => Buffer.byteLength(page) <= 100_000 && page.isWellFormed())).not.toContain(false);
+  const rest = await call('read_session', { id: 'own#1', offset: Number(/offset: (\d+)/.exec(pages[0])[1]) });
+  expect([(pages[0] + rest).match(/🛒/g).length, rest.endsWith('END\n')]).toEqual([40_000, true]);
+});
+
+test('shows branches, fork points, subagents and counts', async () => {
+  const { call } = await connect(scratchHome('pi/branched', 'claude_code/subagent'));
+  const id = 'Coupon design';
+  expect((await call('list_branches', { id })).branches).toEqual([
+    { branch: 1, fork_at: 2, messages: 4, title: 'Use percentages.' },
+    { branch: 2, fork_at: 2, messages: 2, title: 'Use gift cards.' },
+  ]);
+  expect(await call('diff_branches', { id })).toMatch(
+    /fork after #2[\s\S]*active history: 3 messages[\s\S]*Use fixed amounts[\s\S]*branch 2: 2 messages[\s\S]*Use gift cards/,
+  );
+  expect((await call('list_branches', { id: '7772' })).subagents[0]).toEqual({
+    subagent: 1,
+    called_in_message: 2,
+    messages: 4,
+    title: 'Review the cart',
+  });
+  expect(await call('read_session', { id: '7772', subagent: 1 })).toContain('Read cart.js and name one bug.');
+  expect((await call('session_info', { id: '7772' })).counts).toMatchObject({
+    messages: 10,
+    requests: 2,
+    subagents: 2,
+    unknown: 1,
+  });
+});
+
+test('what the caller got wrong is an invalid-params error, and no parameter names a file', async () => {
+  const home = scratchHome('pi/branched');
+  const { call } = await connect(home);
+  const outside = fixtureFile('pi', 'basic');
+  const mistakes = [
+    ['list_sessions', { from: 'vim' }],
+    ['list_sessions', { colour: 'red' }],
+    ['search_sessions', { pattern: 'a', since: 'soon' }],
+    ['read_session', { id: 'Coupon design#99' }],
+    ['read_session', { id: '01a2' }],
+    ['read_session', { id: outside }],
+    ['read_session', { cwd: outside }],
+    ['read_session', { id: '01a2', in: outside }],
+    ['no_such_tool', {}],
+  ];
+  for (const [name, args] of mistakes) await expect(call(name, args)).rejects.toMatchObject({ code: INVALID });
+});
