@@ -11,7 +11,7 @@ import { maskSecrets } from './secrets';
 import { decodeText, oneLine } from './text';
 
 const END_BYTES = 64 * 1024;
-const GLANCE_BYTES = 4 * 1024;
+const GLANCE_BYTES = 16 * 1024;
 
 /** Describes each item; one that fails is a warning and hides no other. Undefined means "not a session". */
 export async function describeEach<Item extends { path: string }>(
@@ -88,6 +88,13 @@ export async function headRecords(host: Host, path: string, length: number, note
   return { records, seen, isWhole: seen < length };
 }
 
+/** The records that end near the start of a file, or else its first. A long record that follows them is not read. */
+async function firstRecords(host: Host, path: string): Promise<JsonObject[]> {
+  const start = path.endsWith('.zst') ? new Uint8Array() : await host.read(path, 0, GLANCE_BYTES);
+  const records = parseRecords(decodeText(start.subarray(0, start.lastIndexOf(0x0a) + 1)));
+  return records.length > 0 ? records : (await headRecords(host, path, 2)).records;
+}
+
 async function tailRecords(host: Host, path: string, from: number, size: number): Promise<JsonObject[]> {
   if (path.endsWith('.zst')) return [];
   const text = decodeText(await host.read(path, Math.max(from - 2, size - END_BYTES), size));
@@ -112,7 +119,7 @@ export async function describeLineFile(
   const stat = await host.stat(path);
   if (!stat?.size) return undefined;
   const describe = () => describeEnds(host, path, stat, codec, isListed);
-  const seemsListed = async () => isListed((await headRecords(host, path, GLANCE_BYTES)).records);
+  const seemsListed = async () => isListed(await firstRecords(host, path));
   return host.describeFile ? host.describeFile({ harness: codec.id, path, stat, describe, seemsListed }) : describe();
 }
 
