@@ -27,6 +27,8 @@ export interface Codec {
 
 /** A reader of a line format. */
 export interface Fold {
+  /** Whether a line is bulk that the reader has no use for, so that it need not be parsed. */
+  skips?: (text: string) => boolean;
   add(record: JsonObject, line: number): void;
   finish(): Transcript;
 }
@@ -64,6 +66,8 @@ export interface SessionIds {
   pattern: RegExp;
   /** Makes an id from 16 bytes and a time in milliseconds. */
   mint(entropy: Uint8Array, time: number): string;
+  /** The target's own rule for an id from elsewhere. One that then misses `pattern` is minted instead. */
+  adopt?(id: string): string;
 }
 
 /**

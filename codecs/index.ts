@@ -1,9 +1,41 @@
+import { aider } from './aider';
+import { amp } from './amp';
 import { campfire } from './campfire';
+import { chatgpt } from './chatgpt';
+import { claudeChat } from './claude-chat';
 import { claudeCode } from './claude-code';
 import type { Codec } from './codec';
 import { codex } from './codex';
+import { copilot } from './copilot';
+import { copilotChat } from './copilot-chat';
+import { cowork } from './cowork';
+import { freebuff } from './freebuff';
+import { fx } from './fx';
+import { gemini } from './gemini';
+import { hermes } from './hermes';
 import { pi } from './pi';
+import { qwen } from './qwen';
 import { simple } from './simple';
+import { windsurf } from './windsurf';
 
 /** Every format, in the order that `harnesses()` gives and that detection tries. */
-export const CODECS: readonly Codec[] = [claudeCode, codex, pi, campfire, simple];
+export const CODECS: readonly Codec[] = [
+  claudeCode,
+  claudeChat,
+  chatgpt,
+  codex,
+  pi,
+  campfire,
+  fx,
+  hermes,
+  amp,
+  simple,
+  cowork,
+  gemini,
+  qwen,
+  copilotChat,
+  copilot,
+  aider,
+  windsurf,
+  freebuff,
+];
