@@ -1,0 +1,30 @@
+import { join, resolve } from 'pathe';
+import { withDatabase } from '../kit/sqlite/database';
+import type { Host } from '../store';
+import { SessionTables } from './database';
+
+/** OpenCode follows the XDG layout on every platform. */
+export const xdgFolder = (host: Host, variable: string, usual: string) =>
+  join(host.env(variable) ?? join(host.home, usual), 'opencode');
+
+export const dataFolder = (host: Host) => xdgFolder(host, 'XDG_DATA_HOME', '.local/share');
+
+export const mainDatabase = (host: Host) =>
+  resolve(host.cwd, dataFolder(host), host.env('OPENCODE_DB') ?? 'opencode.db');
+
+/** The databases in a data folder. Each unofficial release channel has one of its own. */
+export const databasesIn = async (host: Host, folder: string) =>
+  (await host.list(folder)).filter(({ name }) => /^opencode(-[\w.-]+)?\.db$/.test(name)).map(({ path }) => path);
+
+/** The user's databases, the main one first. */
+export async function databases(host: Host): Promise<string[]> {
+  const main = mainDatabase(host);
+  const others = (await databasesIn(host, dataFolder(host))).filter((path) => resolve(host.cwd, path) !== main);
+  return (await host.stat(main)) ? [main, ...others] : others;
+}
+
+export const withTables = <Result>(
+  host: Host,
+  path: string,
+  use: (tables: SessionTables) => Result | Promise<Result>,
+) => withDatabase(host, path, (database) => use(new SessionTables(database)));

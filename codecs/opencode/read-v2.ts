@@ -1,0 +1,118 @@
+import type { Block, JsonObject, Message } from '../../schemas';
+import { injectedBlock, textBlock, userShellBlock } from '../kit/blocks';
+import { asInteger, asObject, asObjects, asString, asText, lookUp } from '../kit/json';
+import { decodeText } from '../kit/text';
+import { asTime } from '../kit/time';
+import {
+  attachment,
+  type Reading,
+  replyMessages,
+  type StoredCall,
+  summaryMessage,
+  syntheticText,
+  type Turn,
+  thinkingBlock,
+  userMessages,
+} from './turns';
+
+function attachedText(name: string, base64: string, { notes }: Reading): Block[] {
+  try {
+    const text = decodeText(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
+    return [{ type: 'artifact', artifact: { id: name, name, source: { type: 'text', text } } }];
+  } catch {
+    notes.add('unknown_block');
+    return [];
+  }
+}
+
+function userFile({ data, mime, name, source, uri }: JsonObject, reading: Reading): Block | Block[] {
+  const label = asText(name) ?? asText(asObject(source).uri);
+  if (typeof data !== 'string' || (data === '' && uri)) return attachment(uri, mime, label, reading);
+  if (mime === 'text/plain' || mime === 'application/x-directory') return attachedText(label ?? 'file', data, reading);
+  return attachment(`data:;base64,${data}`, mime, label, reading);
+}
+
+function user({ text, files, skills }: JsonObject, reading: Reading): Message[] {
+  const content = [
+    ...asObjects(skills).flatMap((skill) => (typeof skill.text === 'string' ? injectedBlock(skill.text) : [])),
+    ...(typeof text === 'string' && text !== '' ? [textBlock(text)] : []),
+    ...asObjects(files).flatMap((file) => userFile(file, reading)),
+  ];
+  return userMessages(content, reading);
+}
+
+function storedCall({ id, name, state: given }: JsonObject, reading: Reading): StoredCall {
+  const state = asObject(given);
+  const items = asObjects(state.content);
+  const texts = [asObject(state.error).message, ...items.map(({ text }) => text)];
+  return {
+    id: asString(id) ?? '',
+    name: asString(name) ?? '',
+    state,
+    output: texts.filter((text) => typeof text === 'string').join('\n'),
+    files: items.flatMap((item) => (item.type === 'file' ? attachment(item.uri, item.mime, item.name, reading) : [])),
+  };
+}
+
+function replyItem(item: JsonObject, reading: Reading): Block | StoredCall | [] {
+  if (item.type === 'text' && typeof item.text === 'string') return textBlock(item.text);
+  if (item.type === 'reasoning') return thinkingBlock(item.text, item.native);
+  if (item.type === 'tool') return storedCall(item, reading);
+  reading.notes.add('unknown_block');
+  return [];
+}
+
+function bookkeeping(_record: JsonObject, { notes }: Reading): Message[] {
+  notes.add('bookkeeping');
+  return [];
+}
+
+/** A command in the background reaches the model through a synthetic message once it ends. */
+function shell(record: JsonObject, reading: Reading): Message[] {
+  if (asObject(record.metadata).background === true) return bookkeeping(record, reading);
+  const output = asString(asObject(record.output).output) ?? '';
+  return userMessages([userShellBlock(asString(record.command) ?? '', output, asInteger(record.exit))], reading);
+}
+
+function compaction(record: JsonObject, reading: Reading): Message[] {
+  if (record.status !== 'completed') return bookkeeping(record, reading);
+  const summary = asText(record.summary);
+  if (summary) return [summaryMessage([summary, asText(record.recent)].filter(Boolean).join('\n\n'), reading)];
+  reading.notes.add('summary_encrypted');
+  return [];
+}
+
+const synthetic = ({ text }: JsonObject, reading: Reading) =>
+  userMessages(typeof text === 'string' ? syntheticText(text, reading) : [], reading);
+
+function notice(_record: JsonObject, { notes }: Reading): Message[] {
+  notes.add('harness_context');
+  return [];
+}
+
+const TYPES: Record<string, (record: JsonObject, reading: Reading) => Message[]> = {
+  user,
+  assistant(record, reading) {
+    const items = asObjects(record.content).flatMap((item) => replyItem(item, reading));
+    return replyMessages(record, items, reading);
+  },
+  compaction,
+  shell,
+  synthetic,
+  skill: synthetic,
+  system: notice,
+  'location-switched': notice,
+  idle: bookkeeping,
+  'agent-switched': bookkeeping,
+  'model-switched': bookkeeping,
+};
+
+/** The turns of a version 2 session. */
+export const turnsOfV2 = (records: readonly JsonObject[], reading: Reading): Turn[] =>
+  records.map((record) => {
+    reading.timestamp = asTime(asObject(record.time).created) ?? reading.timestamp;
+    const read = lookUp(TYPES, record.type);
+    if (!read) reading.notes.add('unknown_record');
+    const keepFrom = asString(asObject(record.metadata).keepID);
+    return { id: asString(record.id), messages: read?.(record, reading) ?? [], keepFrom };
+  });
