@@ -1,0 +1,136 @@
+import type { Block, Json, JsonObject, Message, Tool } from '../../schemas';
+import { imageFromUrl, injectedBlock, isText, type Part, resultBlock, textBlock, textOf } from '../kit/blocks';
+import { asObject, asObjects, asString, asText, defined, parseJson } from '../kit/json';
+import type { Notes } from '../kit/notes';
+import { isBlank, isWrappedIn } from '../kit/text';
+import { rawTool } from '../kit/tools';
+import { bareResult } from './results';
+import { commonTool } from './tools';
+
+const SUMMARY = 'This session is being continued from a previous conversation';
+const SET_UP = new Set<unknown>(['system_reminder', 'project_instructions', 'compaction_meta']);
+const QUERY_START = /(?:^|\n)<user_query>\n?/;
+const QUERY_END = '</user_query>';
+
+/** The typed words of a prompt, and whatever Grok put around them that is more than its own set-up. */
+function unwrap(block: Part): Part[] {
+  if (!isText(block)) return [block];
+  const { text } = block;
+  const [start, end] = [QUERY_START.exec(text), text.lastIndexOf(QUERY_END)];
+  if (!start || end < start.index) return isWrappedIn(text, 'system-reminder') ? [] : [block];
+  const around = (rest: string) =>
+    isBlank(rest) || isWrappedIn(rest, 'image_files') || isWrappedIn(rest, 'system-reminder')
+      ? []
+      : [injectedBlock(rest.trim())];
+  const typed = text.slice(start.index + start[0].length, end).replace(/\n$/, '');
+  return [
+    ...around(text.slice(0, start.index)),
+    ...(typed === '' ? [] : [textBlock(typed)]),
+    ...around(text.slice(end + QUERY_END.length)),
+  ];
+}
+
+/** Folds `chat_history.jsonl`, which is what the model gets next, into messages that have no times yet. */
+export class ChatLog {
+  readonly messages: Message[] = [];
+  /** The directory that the preamble names. */
+  cwd: string | undefined;
+  private readonly tools = new Map<string, Tool>();
+  /** The reply that has only its reasoning so far. */
+  private thinking: Message | undefined;
+
+  constructor(private readonly notes: Notes) {}
+
+  /** Old lines are OpenAI chat messages, with `role` for `type`. One file may hold both forms. */
+  add(record: JsonObject, line: number): void {
+    const kind = record.type ?? record.role;
+    if (kind === 'user') this.addUser(record, line);
+    else if (kind === 'reasoning') this.addReasoning(record, line);
+    else if (kind === 'assistant') this.addReply(record, line);
+    else if (kind === 'tool_result' || kind === 'tool') this.addResult(record, line);
+    else if (kind === 'backend_tool_call') this.addServerCall(asObject(record.kind), line);
+    else if (kind === 'system') this.notes.add('harness_context');
+    else this.notes.at('unknown_record', line);
+  }
+
+  private push(role: Message['role'], content: Block[], line: number, more: Partial<Message> = {}): Message {
+    const earlier = role === 'assistant' ? this.thinking : undefined;
+    const message = earlier ?? { role, content: [], timestamp: '', line };
+    Object.assign(message, defined(more), { content: message.content.concat(content) });
+    if (!earlier) this.messages.push(message);
+    this.thinking = undefined;
+    return message;
+  }
+
+  private parts(content: Json | undefined, line: number): Part[] {
+    if (typeof content === 'string') return content === '' ? [] : [textBlock(content)];
+    return asObjects(content).flatMap(({ text, url, image_url }) => {
+      const image = asString(url ?? asObject(image_url).url);
+      if (typeof text === 'string') return textBlock(text);
+      if (image) return imageFromUrl(image);
+      this.notes.at('unknown_block', line);
+      return [];
+    });
+  }
+
+  private addUser({ content, synthetic_reason: reason }: JsonObject, line: number): void {
+    const parts = this.parts(content, line);
+    const text = textOf(parts);
+    const isPreamble = text.startsWith('<user_info>');
+    if (isPreamble) this.cwd ??= asText(/^Workspace Path: (.*)$/m.exec(text)?.[1]);
+    if (reason === 'compaction_meta' && text.includes(SUMMARY) && !isPreamble) {
+      this.push('user', parts, line, { summary: true });
+      return;
+    }
+    const isSetUp = SET_UP.has(reason) || (isPreamble && !QUERY_START.test(text));
+    const isTyped = !reason || reason === 'interjection';
+    const said = isTyped
+      ? parts.flatMap(unwrap)
+      : parts.map((part) => (isText(part) ? injectedBlock(part.text) : part));
+    const kept = said.filter((part) => !(isPreamble && isText(part) && part.text.startsWith('<user_info>')));
+    if (isSetUp || kept.length === 0) this.notes.add('harness_context');
+    else this.push('user', kept, line);
+  }
+
+  private addReasoning({ content, summary, encrypted_content }: JsonObject, line: number): void {
+    const text = textOf(this.parts(content, line), '\n\n') || textOf(this.parts(summary, line), '\n\n');
+    const block = defined({ type: 'thinking', text, encrypted: asText(encrypted_content) });
+    this.thinking = this.push('assistant', [block], line);
+  }
+
+  private addReply({ content, tool_calls, model_id, reasoning_content }: JsonObject, line: number): void {
+    const reasoning = asText(reasoning_content);
+    const calls = asObjects(tool_calls).map((call): Block => {
+      const { name, arguments: input = '{}' } = call.function ? asObject(call.function) : call;
+      const id = asString(call.id) ?? '';
+      const tool = commonTool(asString(name) ?? '', (typeof input === 'string' ? parseJson(input) : input) ?? input);
+      this.tools.set(id, tool);
+      return { type: 'tool_use', id, tool, line };
+    });
+    const thought: Block[] = reasoning ? [{ type: 'thinking', text: reasoning }] : [];
+    const stop_reason = calls.length > 0 ? 'tool_use' : undefined;
+    this.push('assistant', thought.concat(this.parts(content, line), calls), line, {
+      model: asText(model_id),
+      stop_reason,
+    });
+  }
+
+  private addResult({ tool_call_id, content, images }: JsonObject, line: number): void {
+    const id = asString(tool_call_id) ?? '';
+    const parts = this.parts(content, line).concat(this.parts(images, line));
+    this.push('user', [{ ...bareResult(id, this.tools.get(id), parts), line }], line);
+  }
+
+  /** A tool that ran at xAI. Of what it found, the log keeps at most the addresses. */
+  private addServerCall({ tool_type, id: given, status, action, ...rest }: JsonObject, line: number): void {
+    const { sources, type: _, ...input } = asObject(action);
+    const id = asString(given) ?? '';
+    const isSearch = tool_type === 'web_search' && typeof input.query === 'string';
+    const tool = rawTool(isSearch ? 'WebSearch' : (asString(tool_type) ?? ''), { ...rest, ...input });
+    const found = asObjects(sources).flatMap(({ url }) => asText(url) ?? []);
+    const output = ['[This ran on the server, and its output was not saved.]', ...found].join('\n');
+    this.notes.add('content_missing');
+    this.push('assistant', [{ type: 'tool_use', id, tool, line }], line);
+    this.push('user', [resultBlock(id, output, { is_error: status === 'failed', line })], line);
+  }
+}

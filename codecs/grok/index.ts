@@ -1,0 +1,25 @@
+import type { Codec } from '../codec';
+import { UUID_V7_IDS } from '../kit/ids';
+import { isBundle, readBundle } from './read';
+import { writeGrok } from './write';
+
+/** Grok CLI: one JSON object that bundles the files of a session folder. */
+export const grok: Codec = {
+  id: 'grok',
+  name: 'Grok CLI',
+  aliases: ['grok_cli', 'grok-cli', 'grokcli', 'grok_build', 'grok-build'],
+  detect: ({ document }) => isBundle(document),
+  read: ({ document }, context) => readBundle(document, context),
+  write: writeGrok,
+  target: {
+    sessionIds: UUID_V7_IDS,
+    callIdLength: 40,
+    reasoning: 'text',
+    tools: ['Read', 'Grep', 'LS', 'replace_all', 'TodoWrite', 'WebFetch', 'WebSearch', 'Task'],
+    errorFlag: false,
+    exitCodes: true,
+    images: 'anywhere',
+    smallestImage: { side: 8, pixels: 512 },
+    tokenBudget: 160_000,
+  },
+};

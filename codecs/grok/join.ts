@@ -1,0 +1,68 @@
+import type { Block, Message, ToolResultBlock } from '../../schemas';
+import { requestText, resultText } from '../kit/blocks';
+import { defined } from '../kit/json';
+import type { Notes } from '../kit/notes';
+import { archive } from '../kit/transcript';
+import type { DisplayLog } from './updates';
+
+/** What Grok leaves in the chat log of a result that it finds too old, or too long for its age. */
+const BLANKED = '[Tool result omitted — too old]';
+const TRIMMED = '[…trimmed…]';
+
+/** What a message has in common with its counterpart in the other log. Prompt numbers drift, so they are no use. */
+function keyOf(message: Message): string {
+  const [first] = message.content;
+  if (first?.type === 'tool_result') return `result ${first.tool_use_id}`;
+  const call = message.content.find((block) => block.type === 'tool_use');
+  return call ? `call ${call.id}` : `${message.role} ${requestText(message).trim()}`;
+}
+
+/** Hands out each message once, to the first that asks with the same key. */
+function matcher(messages: readonly Message[]): (message: Message) => Message | undefined {
+  const waiting = new Map<string, Message[]>();
+  for (const message of messages.toReversed()) {
+    const queue = waiting.get(keyOf(message)) ?? [];
+    queue.push(message);
+    waiting.set(keyOf(message), queue);
+  }
+  return (message) => waiting.get(keyOf(message))?.pop();
+}
+
+/** Only the display log knows that a call failed, and what a pruned result said. */
+function completeResult(sent: ToolResultBlock, shown: Block | undefined, notes: Notes): ToolResultBlock {
+  const text = resultText(sent);
+  if (shown?.type !== 'tool_result') {
+    if (text === BLANKED) notes.add('content_missing');
+    return sent;
+  }
+  const isPruned = text === BLANKED || text.includes(TRIMMED);
+  return { ...shown, ...sent, content: isPruned ? shown.content : sent.content };
+}
+
+function complete(sent: Message, shown: Message | undefined, notes: Notes): Message {
+  const [first] = sent.content;
+  const content = first?.type === 'tool_result' ? [completeResult(first, shown?.content[0], notes)] : sent.content;
+  const { timestamp, stop_reason, usage } = shown ?? {};
+  return { ...sent, content, ...defined({ timestamp, stop_reason, usage }) } as Message;
+}
+
+/**
+ * The chat log, completed from the display log, which also still has the turns that a compaction replaced. A turn
+ * that the compaction copied ahead of its summary stays live in its old place, so that it is there only once.
+ */
+export function joinLogs(chat: readonly Message[], display: DisplayLog, notes: Notes): Message[] {
+  const summaryAt = chat.findLastIndex(({ summary }) => summary);
+  const replaced = display.messages.slice(0, summaryAt < 0 ? 0 : display.compacted);
+  const [findRecent, findReplaced] = [matcher(display.messages.slice(replaced.length)), matcher(replaced.toReversed())];
+  const copied = new Map<Message, Message>();
+  const rest: Message[] = [];
+  const moved = new Set<Message | undefined>();
+  chat.forEach((sent, at) => {
+    const shown = at < summaryAt ? findReplaced(sent) : (findRecent(sent) ?? findReplaced(sent));
+    const message = complete(sent, shown, notes);
+    if (at === 0 && at < summaryAt && shown) copied.set(shown, message);
+    else rest.push(message);
+    moved.add(shown);
+  });
+  return replaced.flatMap((old) => copied.get(old) ?? (moved.has(old) ? [] : archive(old))).concat(rest);
+}

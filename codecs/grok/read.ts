@@ -1,0 +1,97 @@
+import type { Branch, Json, JsonObject, Message, Meta, Transcript } from '../../schemas';
+import type { ReadContext } from '../codec';
+import { malformed } from '../kit/errors';
+import { asArray, asObject, asString, asText, isObject } from '../kit/json';
+import { asTime } from '../kit/time';
+import { lastModel, transcriptOf } from '../kit/transcript';
+import { ChatLog } from './chat';
+import { joinLogs } from './join';
+import { DisplayLog } from './updates';
+
+export const isSummaryFile = (summary: unknown) =>
+  isObject(summary) && isObject(summary.info) && typeof summary.session_summary === 'string';
+
+export const isUpdate = (record: unknown) =>
+  typeof asObject(asObject(asObject(record).params ?? record).update).sessionUpdate === 'string';
+
+const CHAT_TYPES = new Set<unknown>(['system', 'user', 'reasoning', 'assistant', 'tool_result']);
+
+export const isChatLine = (record: unknown) => CHAT_TYPES.has(asObject(record).type) && 'content' in asObject(record);
+
+export function isBundle(document: Json | undefined): boolean {
+  const { summary, chat_history, updates } = asObject(document);
+  return isSummaryFile(summary) || asArray(chat_history).some(isChatLine) || asArray(updates).some(isUpdate);
+}
+
+/** What `summary.json` says of a session. */
+export const metaOf = (summary: JsonObject, now: string): Meta => ({
+  id: asString(asObject(summary.info).id) ?? '',
+  timestamp: asTime(summary.created_at) ?? now,
+  cwd: asText(asObject(summary.info).cwd),
+  git_branch: asText(summary.head_branch),
+  title: asText(summary.generated_title) ?? asText(summary.session_summary),
+  model: asText(summary.current_model_id),
+});
+
+const isResult = (message: Message | undefined) => message?.content[0]?.type === 'tool_result';
+
+/** Gives a message without a time that of the one before it, and makes one message of a reply's results. */
+function settled(messages: readonly Message[], start: string): Message[] {
+  const kept: Message[] = [];
+  for (const message of messages) {
+    const last = kept.at(-1);
+    const joins = isResult(last) && isResult(message) && last?.archived === message.archived;
+    if (last && joins) for (const block of message.content) last.content.push(block);
+    else
+      kept.push({
+        ...message,
+        content: [...message.content],
+        timestamp: message.timestamp || (last?.timestamp ?? start),
+      });
+  }
+  return kept;
+}
+
+function branchOf(rewound: readonly Message[], main: readonly Message[]): Branch[] {
+  const start = rewound[0]?.timestamp;
+  if (!start) return [];
+  const later = main.findIndex(({ timestamp }) => Date.parse(timestamp) >= Date.parse(start));
+  return [{ fork_at: later < 0 ? main.length : later, messages: settled(rewound, start) }];
+}
+
+/** Reads the two logs of a session, a record at a time. */
+export class GrokReader {
+  readonly chat: ChatLog;
+  readonly display: DisplayLog;
+
+  constructor(
+    private readonly summary: JsonObject,
+    private readonly context: ReadContext,
+  ) {
+    this.chat = new ChatLog(context.notes);
+    this.display = new DisplayLog(metaOf(summary, context.now).timestamp);
+  }
+
+  finish(): Transcript {
+    const { chat, display } = this;
+    const given = metaOf(this.summary, display.messages[0]?.timestamp ?? this.context.now);
+    // Without a chat log, Grok too falls back on the updates.
+    const history = chat.messages.length > 0 ? joinLogs(chat.messages, display, this.context.notes) : display.messages;
+    const messages = settled(history, given.timestamp);
+    const meta = {
+      ...given,
+      id: given.id || (display.sessionId ?? ''),
+      cwd: given.cwd ?? chat.cwd,
+      model: lastModel(messages) ?? given.model,
+    };
+    return transcriptOf(meta, messages, { branches: display.rewound.flatMap((run) => branchOf(run, messages)) });
+  }
+}
+
+export function readBundle(document: Json | undefined, context: ReadContext): Transcript {
+  if (!isObject(document)) throw malformed('grok', 'it is not one JSON object');
+  const reader = new GrokReader(asObject(document.summary), context);
+  for (const [index, record] of asArray(document.chat_history).entries()) reader.chat.add(asObject(record), index + 1);
+  for (const record of asArray(document.updates)) reader.display.add(asObject(record));
+  return reader.finish();
+}

@@ -1,0 +1,59 @@
+import type { Block, ImageBlock } from '../../schemas';
+import { isImage, resultImages, resultText, textBlock, textOf } from '../kit/blocks';
+import { understand } from '../kit/calls';
+import { uuidSequence } from '../kit/ids';
+import { lookUp } from '../kit/json';
+import type { Exchange, Step } from '../kit/steps';
+import { nativeCall } from './tools';
+
+// The display log. Without it the model has the history, but the user sees an empty screen.
+
+const KINDS: Record<string, string> = { Bash: 'execute', Read: 'read', Write: 'edit', Edit: 'edit', Grep: 'search' };
+
+const shownImage = ({ source }: ImageBlock) => ({ type: 'image', data: source.data, mimeType: source.media_type });
+
+const shown = (text: string, images: ImageBlock[]) => [...(text ? [textBlock(text)] : []), ...images.map(shownImage)];
+
+const chunks = (content: Block[]) => shown(textOf(content, '\n\n'), content.filter(isImage));
+
+function callUpdate({ call }: Exchange) {
+  const { name, input } = nativeCall(call.tool);
+  const kind = lookUp(KINDS, understand(call.tool).name) ?? 'other';
+  const _meta = { 'x.ai/tool': { version: 1, name, kind } };
+  return { sessionUpdate: 'tool_call', toolCallId: call.id, title: name, kind, rawInput: input, _meta };
+}
+
+function resultUpdate({ call, result }: Exchange) {
+  const { is_error, exit_code } = result;
+  return {
+    sessionUpdate: 'tool_call_update',
+    toolCallId: call.id,
+    status: is_error ? 'failed' : 'completed',
+    content: shown(resultText(result), resultImages(result)).map((content) => ({ type: 'content', content })),
+    rawOutput: exit_code === undefined ? undefined : { type: 'Bash', exit_code },
+  };
+}
+
+/** The lines of `updates.jsonl`. */
+export function screenUpdates(sessionId: string, steps: readonly Step[]): object[] {
+  const lines: object[] = [];
+  const nextId = uuidSequence(sessionId);
+  let promptIndex = -1;
+  function add(time: string, update: object, method = 'session/update'): void {
+    const agentTimestampMs = Math.max(0, Date.parse(time));
+    const params = { sessionId, update, _meta: { eventId: `${sessionId}-${lines.length + 1}`, agentTimestampMs } };
+    lines.push({ timestamp: Math.floor(agentTimestampMs / 1000), method, params });
+  }
+  steps.forEach(({ role, content: blocks, exchanges, timestamp, answeredAt }, at) => {
+    const isPrompt = role === 'user';
+    const sessionUpdate = isPrompt ? 'user_message_chunk' : 'agent_message_chunk';
+    const _meta = isPrompt ? { promptIndex: ++promptIndex } : undefined;
+    for (const content of chunks(blocks)) add(timestamp, { sessionUpdate, content, _meta });
+    for (const exchange of exchanges) add(timestamp, callUpdate(exchange));
+    for (const exchange of exchanges) add(answeredAt, resultUpdate(exchange));
+    if (steps[at + 1]?.role === 'assistant') return;
+    const ending = { sessionUpdate: 'turn_completed', prompt_id: nextId(), stop_reason: 'end_turn' };
+    add(answeredAt, ending, '_x.ai/session/update');
+  });
+  return lines;
+}

@@ -1,0 +1,76 @@
+import { dirname, join } from 'pathe';
+import { filesUnder, readJsonIfPresent, readSessionFile } from '../kit/files';
+import { asObject, asObjects, parseJson } from '../kit/json';
+import { jsonLine } from '../kit/jsonl';
+import { describeEach, headRecords } from '../kit/listing';
+import type { Entry, Host, SaveStep, Store } from '../store';
+import { CHAT, childrenOf, describeFolder, projectFolder, readFolder, SUMMARY, UPDATES } from './folder';
+import { grok } from './index';
+import { isChatLine, isSummaryFile, isUpdate } from './read';
+
+const HEAD_LENGTH = 4096;
+
+const root = (host: Host) => host.env('GROK_HOME') ?? join(host.home, '.grok');
+
+async function isSessionFolder(host: Host, folder: string): Promise<boolean> {
+  const startsWith = async (name: string, isOurs: (record: unknown) => boolean) =>
+    (await host.stat(join(folder, name)))?.isFolder === false &&
+    (await headRecords(host, join(folder, name), HEAD_LENGTH)).records.some(isOurs);
+  return (
+    isSummaryFile(await readJsonIfPresent(host, join(folder, SUMMARY))) ||
+    (await startsWith(UPDATES, isUpdate)) ||
+    startsWith(CHAT, isChatLine)
+  );
+}
+
+export const grokStore: Store = {
+  codec: grok,
+  root,
+  async list(host, warn) {
+    const folders: Entry[][] = [];
+    for (const { path, isFolder } of await host.list(join(root(host), 'sessions'))) {
+      try {
+        if (isFolder) folders.push((await host.list(path)).filter((entry) => entry.isFolder));
+      } catch (error) {
+        warn(path, error);
+      }
+    }
+    return describeEach(folders.flat(), warn, ({ path }) => describeFolder(host, path));
+  },
+  /** Any one of a session's three files stands for its folder. */
+  async open(host, { name, path, isFolder }) {
+    const folder = isFolder ? path : [SUMMARY, CHAT, UPDATES].includes(name) && dirname(path);
+    if (!folder || !(await isSessionFolder(host, folder))) return undefined;
+    const session = await describeFolder(host, folder, true);
+    return session ? [session] : [];
+  },
+  load: async (host, { path }, context) =>
+    (await host.stat(path))?.isFolder ? readFolder(host, path, context) : readSessionFile(host, path, grok, context),
+  async files(host, { path }) {
+    if (!(await host.stat(join(path, SUMMARY)))) return [];
+    const paths: string[][] = [];
+    for (const folder of [...(await childrenOf(host, path)).flatMap((child) => child.folder ?? []), path]) {
+      const cwdFile = join(folder, '../.cwd');
+      paths.push((await host.stat(cwdFile)) ? [cwdFile] : []);
+      paths.push((await filesUnder(host, folder, 3)).map((file) => file.path));
+    }
+    // The summary goes last: with it, the session exists.
+    const summary = join(path, SUMMARY);
+    return [...new Set(paths.flat())].filter((file) => file !== summary && !file.endsWith('.lock')).concat(summary);
+  },
+  async save(host, { transcript: { meta }, text, root: out }) {
+    const { name, isHashed } = await projectFolder(meta.cwd);
+    const project = join(out ?? root(host), 'sessions', name);
+    const path = join(project, meta.id);
+    const { summary, chat_history, updates } = asObject(parseJson([...text].join('')));
+    const files = [
+      { name: CHAT, content: asObjects(chat_history).map(jsonLine) },
+      { name: UPDATES, content: asObjects(updates).map(jsonLine) },
+      { name: SUMMARY, content: [JSON.stringify(summary, null, 2)] },
+    ];
+    const cwdFile: SaveStep = { kind: 'file', path: join(project, '.cwd'), content: [meta.cwd], keepExisting: true };
+    return { path, steps: [...(isHashed ? [cwdFile] : []), { kind: 'folder', path, files }] };
+  },
+  launch: () => ['grok', '--resume', '{id}'],
+  prompt: () => ['grok', '{prompt}'],
+};

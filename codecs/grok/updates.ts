@@ -1,0 +1,127 @@
+import type { Block, JsonObject, Message, Tool } from '../../schemas';
+import { stopOf, usageOf } from '../kit/blocks';
+import { asCount, asObject, asString, asText, defined, isObject } from '../kit/json';
+import { asTime } from '../kit/time';
+import { displayPart, displayResult } from './results';
+import { commonTool } from './tools';
+
+/** Folds `updates.jsonl`, the log that the screen replays, into messages: one for each prompt, reply and result. */
+export class DisplayLog {
+  readonly messages: Message[] = [];
+  /** The runs of messages that a rewind took back. */
+  readonly rewound: Message[][] = [];
+  sessionId: string | undefined;
+  /** How many messages there were at each compaction. */
+  private compactions: number[] = [];
+  /** Where each prompt starts, and the number that Grok gave it. */
+  private prompts: { at: number; index: number | undefined }[] = [];
+  private readonly tools = new Map<string, Tool>();
+  /** The message that further chunks join. */
+  private open: Message | undefined;
+  private model: string | undefined;
+
+  constructor(private time: string) {}
+
+  /** How many of the messages came before the last compaction. */
+  get compacted(): number {
+    return this.compactions.at(-1) ?? 0;
+  }
+
+  add(record: JsonObject): void {
+    const params = isObject(record.params) ? record.params : record;
+    const update = asObject(params.update);
+    const seconds = typeof record.timestamp === 'number' ? record.timestamp * 1000 : undefined;
+    this.time = asTime(asObject(params._meta).agentTimestampMs ?? seconds) ?? this.time;
+    this.sessionId ??= asText(params.sessionId);
+    const content = asObject(update.content);
+    switch (update.sessionUpdate) {
+      case 'user_message_chunk':
+        this.addPrompt(content, asObject(update._meta));
+        break;
+      case 'agent_message_chunk':
+        for (const part of displayPart(content)) this.append('assistant', part);
+        break;
+      case 'agent_thought_chunk':
+        this.append('assistant', { type: 'thinking', text: asString(content.text) ?? '' });
+        break;
+      case 'tool_call':
+        this.addCall(update);
+        this.addResult(update);
+        break;
+      case 'tool_call_update':
+        this.addResult(update);
+        break;
+      case 'turn_completed':
+        this.endTurn(update);
+        break;
+      case 'compaction_checkpoint':
+        this.compactions.push(this.messages.length);
+        this.open = undefined;
+        break;
+      case 'rewind_marker':
+        this.rewind(asCount(update.target_prompt_index));
+    }
+  }
+
+  private append(role: Message['role'], block: Block): void {
+    if (this.open?.role !== role) {
+      const model = role === 'assistant' ? this.model : undefined;
+      this.open = { role, content: [], timestamp: this.time, ...defined({ model }) };
+      this.messages.push(this.open);
+    }
+    const last = this.open.content.at(-1);
+    if (last?.type === block.type && 'text' in last && 'text' in block) last.text += block.text;
+    else this.open.content.push(block);
+  }
+
+  private addPrompt(content: JsonObject, { promptIndex, hostTurn, modelId }: JsonObject): void {
+    const index = asCount(promptIndex);
+    if (hostTurn || index !== this.prompts.at(-1)?.index) this.open = undefined;
+    // A slash command never reaches the model.
+    if (hostTurn) return;
+    this.model = asText(modelId) ?? this.model;
+    if (this.open?.role !== 'user') this.prompts.push({ at: this.messages.length, index });
+    for (const part of displayPart(content)) this.append('user', part);
+  }
+
+  private addCall({ toolCallId, title, rawInput = {}, _meta }: JsonObject): void {
+    const id = asString(toolCallId) ?? '';
+    const tool = commonTool(asString(asObject(asObject(_meta)['x.ai/tool']).name ?? title) ?? '', rawInput);
+    this.tools.set(id, tool);
+    this.append('assistant', { type: 'tool_use', id, tool });
+  }
+
+  /** A command in the background reports again when it ends, but the model got only the first result. */
+  private addResult(update: JsonObject): void {
+    const id = asString(update.toolCallId) ?? '';
+    if ((update.status !== 'completed' && update.status !== 'failed') || !this.tools.has(id)) return;
+    this.messages.push({ role: 'user', content: [displayResult(update, this.tools.get(id))], timestamp: this.time });
+    this.tools.delete(id);
+    this.open = undefined;
+  }
+
+  private endTurn({ stop_reason: reason, usage }: JsonObject): void {
+    const reply = this.open?.role === 'assistant' ? this.open : undefined;
+    this.open = undefined;
+    if (!reply) return;
+    const { inputTokens, outputTokens, cachedReadTokens: read, cacheCreationTokens: written } = asObject(usage);
+    const input = asCount(inputTokens);
+    const uncached = input && input - (asCount(read) ?? 0) - (asCount(written) ?? 0);
+    const stop_reason = stopOf(reason === 'cancelled' ? 'aborted' : reason);
+    Object.assign(reply, defined({ stop_reason, usage: usageOf(uncached, outputTokens, read, written) }));
+  }
+
+  /** Once any prompt has a number, only those that have one count. */
+  private rewind(target = -1): void {
+    const firstNumbered = this.prompts.findIndex(({ index }) => index !== undefined);
+    const counted = this.prompts.filter(
+      ({ index }, at) => firstNumbered < 0 || at < firstNumbered || index !== undefined,
+    );
+    const cut = counted[target]?.at;
+    this.open = undefined;
+    if (cut === undefined) return;
+    this.rewound.push(this.messages.splice(cut));
+    this.prompts = this.prompts.filter(({ at }) => at < cut);
+    this.compactions = this.compactions.filter((at) => at <= cut);
+  }
+}

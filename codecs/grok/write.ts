@@ -1,0 +1,82 @@
+import type { ImageBlock, Transcript } from '../../schemas';
+import type { WriteContext } from '../codec';
+import { dataUrl, firstPrompt, isImage, resultImages, resultText, textBlock, textOf } from '../kit/blocks';
+import { type Exchange, type Step, toSteps } from '../kit/steps';
+import { millisecondTime } from '../kit/time';
+import { exitHeader } from './results';
+import { screenUpdates } from './screen';
+import { nativeCall } from './tools';
+
+/** By default Grok blanks a result once this many prompts follow it. */
+const PROMPTS_UNTIL_BLANKED = 10;
+
+// Grok silently skips a line whose fields have any other type than these.
+
+const chatImage = (image: ImageBlock) => ({ type: 'image', url: dataUrl(image) });
+
+const promptLine = ({ content }: Step, prompt_index: number) => ({
+  type: 'user',
+  content: [
+    textBlock(`<user_query>\n${textOf(content, '\n\n')}\n</user_query>`),
+    ...content.filter(isImage).map(chatImage),
+  ],
+  prompt_index,
+});
+
+function replyLine({ content, exchanges }: Step) {
+  const calls = exchanges.map(({ call }) => {
+    const { name, input } = nativeCall(call.tool);
+    return { id: call.id, name, arguments: JSON.stringify(input) };
+  });
+  return { type: 'assistant', content: textOf(content, '\n\n'), tool_calls: calls.length > 0 ? calls : undefined };
+}
+
+function resultLine({ call, result }: Exchange) {
+  const images = resultImages(result).map(chatImage);
+  return {
+    type: 'tool_result',
+    tool_call_id: call.id,
+    content: (result.exit_code === undefined ? '' : exitHeader(result.exit_code)) + resultText(result),
+    images: images.length > 0 ? images : undefined,
+  };
+}
+
+/** Grok adds a missing system prompt, but not the line that tells its model where it is. */
+const preamble = (cwd: string) => ({
+  type: 'user',
+  content: [textBlock(`<user_info>\nWorkspace Path: ${cwd}\n</user_info>`)],
+});
+
+function countBlanked(steps: readonly Step[]): number {
+  const oldestKept = steps.filter(({ role }) => role === 'user').at(-PROMPTS_UNTIL_BLANKED);
+  const older = oldestKept ? steps.slice(0, steps.indexOf(oldestKept)) : [];
+  return older.reduce((count, { exchanges }) => count + exchanges.length, 0);
+}
+
+export function* writeGrok({ meta, messages }: Transcript, { notes }: WriteContext): Generator<string> {
+  const steps = toSteps(messages);
+  let prompts = 0;
+  const lines = steps.flatMap((step): object[] =>
+    step.role === 'user' ? [promptLine(step, prompts++)] : [replyLine(step), ...step.exchanges.map(resultLine)],
+  );
+  const chat_history = meta.cwd ? [preamble(meta.cwd), ...lines] : lines;
+  const updates = screenUpdates(meta.id, steps);
+  const title = meta.title ?? firstPrompt(messages) ?? 'Imported session';
+  const updated_at = millisecondTime(messages.at(-1)?.timestamp ?? meta.timestamp);
+  const summary = {
+    info: { id: meta.id, cwd: meta.cwd ?? '' },
+    session_summary: title,
+    generated_title: title,
+    created_at: millisecondTime(meta.timestamp),
+    updated_at,
+    last_active_at: updated_at,
+    num_messages: updates.length,
+    num_chat_messages: chat_history.length,
+    // Empty means the user's default.
+    current_model_id: '',
+    chat_format_version: 1,
+    head_branch: meta.git_branch,
+  };
+  notes.add('target_forgets', countBlanked(steps));
+  yield `${JSON.stringify({ summary, chat_history, updates }, null, 2)}\n`;
+}
