@@ -22,6 +22,7 @@ export const NOTE_CODES = {
   turns_digested: ['lost', '# old {message|messages} gave way to a short digest to fit the token budget'],
   text_shortened: ['lost', '# very long {message was|messages were} shortened to fit the token budget'],
   target_shortens: ['lost', 'the target will show its model only part of # long tool {output|outputs}'],
+  target_forgets: ['lost', 'by default the target will blank # old tool {output|outputs}, as it does its own'],
 
   harness_context: ['changed', "# of the source agent's own notices and set-up notes {was|were} left out"],
   unsent_reply: ['changed', '# aborted {reply|replies} that the source no longer sends {was|were} left out'],
