@@ -21,6 +21,7 @@ import {
 } from '../sessions/plan';
 import type { SessionRef } from '../sessions/resolve';
 import { storeNamed } from '../sessions/stores';
+import { keepingByHand } from './by-hand';
 import { execute } from './execute';
 
 /** A session that is ready to be resumed. */
@@ -70,7 +71,7 @@ async function carryOut(host: Host, plan: PlannedSave, { out, dryRun }: SaveToDi
       `${store.codec.name} sessions cannot be saved to a folder; \`txcript convert\` gives the session text`,
     );
   }
-  const warnings = dryRun ? [] : await execute(host, steps);
+  const warnings = dryRun ? [] : await keepingByHand(host, plan, () => execute(host, steps));
   return { ...resumable(host, store, id), path, cwd, report: plan.report(), warnings, isOriginal: false };
 }
 

@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import { TxcriptError } from '../../codecs/kit/errors';
+import { commandLine } from '../../codecs/kit/shell';
+import type { Host } from '../../codecs/store';
+import type { PlannedSave } from '../sessions/plan';
+import { replaceFile } from './files';
+
+/** If the agent's own program cannot take a session, keeps it in a private file and says how to import that. */
+export async function keepingByHand<Result>(
+  host: Host,
+  { steps, cwd }: PlannedSave,
+  save: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await save();
+  } catch (error) {
+    const byHand = steps.find((step) => step.kind === 'exchange')?.byHand;
+    if (!byHand || !(error instanceof TxcriptError) || error.code !== 'save_failed') throw error;
+    const state = host.env('XDG_STATE_HOME') ?? join(host.home, '.local', 'state');
+    const path = join(state, 'txcript', 'to-import', byHand.name);
+    await replaceFile(path, byHand.content).catch(() => Promise.reject(error));
+    const command = `${commandLine(['cd', cwd])} && ${commandLine([...byHand.command, path])}`;
+    throw new TxcriptError(
+      'save_failed',
+      `${error.message}. The session is kept in a file; import it with: ${command}`,
+      {
+        cause: error,
+      },
+    );
+  }
+}
