@@ -1,8 +1,10 @@
 import { campfireStore } from './campfire/store';
 import { claudeCodeStore } from './claude-code/store';
 import { codexStore } from './codex/store';
+import { grokStore } from './grok/store';
+import { opencodeStore } from './opencode/store';
 import { piStore } from './pi/store';
 import type { Store } from './store';
 
 /** Every harness that keeps sessions in files of its own. */
-export const STORES: readonly Store[] = [claudeCodeStore, codexStore, piStore, campfireStore];
+export const STORES: readonly Store[] = [claudeCodeStore, codexStore, opencodeStore, piStore, campfireStore, grokStore];
