@@ -1,5 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import type { DatabaseSync } from 'node:sqlite';
+import { pathToFileURL } from 'node:url';
 import { messageOf, TxcriptError } from '../../codecs/kit/errors';
 import { databaseError, hasColumns, isInWalMode } from '../../codecs/kit/sqlite/database';
 import { openInMemory } from '../../codecs/kit/sqlite/in-memory';
@@ -36,22 +37,56 @@ function wrap(database: DatabaseSync, path: string): Database {
   };
 }
 
-/** Opens a database for reading: in place where the runtime can, else as a copy in memory. */
-export async function openDatabase(host: Host, path: string): Promise<Database> {
-  const sqlite = builtinSqlite();
-  if (!sqlite) return openInMemory(host, path);
-  // With no log beside it nobody has it open, and a plain open would leave `-wal` and `-shm` files in the user's folder.
-  const isAtRest = isInWalMode(await host.read(path, 0, 100)) && !existsSync(`${path}-wal`);
-  const location =
-    isAtRest && !process.versions.bun ? `file:${path.replace(/[%?#]/g, encodeURIComponent)}?immutable=1` : path;
+type Sqlite = NonNullable<ReturnType<typeof builtinSqlite>>;
+
+function openInPlace(sqlite: Sqlite, location: string, path: string): Database {
+  let database: DatabaseSync | undefined;
   try {
-    const database = new sqlite.DatabaseSync(location, { readOnly: true });
+    database = new sqlite.DatabaseSync(location, { readOnly: true });
     // One transaction, so that all the queries of a read see the same moment.
     database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; BEGIN`);
     return wrap(database, path);
   } catch (error) {
+    database?.close();
     throw databaseError(path, error);
   }
+}
+
+/** Reads the file alone, with no lock and no side files. Undefined in a runtime that takes no `file:` names. */
+function openAtRest(sqlite: Sqlite, path: string): Database | undefined {
+  const changedAt = () => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+  const before = changedAt();
+  try {
+    const { all, close } = openInPlace(sqlite, `${pathToFileURL(path).href}?immutable=1`, path);
+    return {
+      all(...statement) {
+        const rows = all(...statement);
+        if (changedAt() !== before) throw databaseError(path, 'it changed while it was read; try again');
+        return rows;
+      },
+      close,
+    };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Opens a database for reading: in place where the runtime can, else as a copy in memory. */
+export async function openDatabase(host: Host, given: string): Promise<Database> {
+  const sqlite = builtinSqlite();
+  if (!sqlite) return openInMemory(host, given);
+  const path = await host.realPath(given);
+  const [log, index] = [await host.stat(`${path}-wal`), await host.stat(`${path}-shm`)];
+  if ((log && index) || !isInWalMode(await host.read(path, 0, 100))) return openInPlace(sqlite, path, given);
+  // Nobody has it open. A plain open would leave side files in the user's folder, and fail in a read-only one.
+  return (
+    (log?.size ? undefined : openAtRest(sqlite, path)) ??
+    openInMemory(host, path).catch((error) =>
+      error instanceof TxcriptError && error.code === 'too_large'
+        ? openInPlace(sqlite, path, given)
+        : Promise.reject(error),
+    )
+  );
 }
 
 /** Runs a save's statements as one transaction on an agent's live database, or changes nothing. */
