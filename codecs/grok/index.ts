@@ -8,6 +8,7 @@ export const grok: Codec = {
   id: 'grok',
   name: 'Grok CLI',
   aliases: ['grok_cli', 'grok-cli', 'grokcli', 'grok_build', 'grok-build'],
+  provedWith: '1.0.41',
   detect: ({ document }) => isBundle(document),
   read: ({ document }, context) => readBundle(document, context),
   write: writeGrok,

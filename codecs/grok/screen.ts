@@ -1,4 +1,4 @@
-import type { Block, ImageBlock } from '../../schemas';
+import type { Block, ImageBlock, Tool } from '../../schemas';
 import { isImage, resultImages, resultText, textBlock, textOf } from '../kit/blocks';
 import { understand } from '../kit/calls';
 import { uuidSequence } from '../kit/ids';
@@ -18,18 +18,29 @@ const chunks = (content: Block[]) => shown(textOf(content, '\n\n'), content.filt
 
 function callUpdate({ call }: Exchange) {
   const { name, input } = nativeCall(call.tool);
-  const kind = lookUp(KINDS, understand(call.tool).name) ?? 'other';
+  const understood = understand(call.tool);
+  const kind = lookUp(KINDS, understood.name) ?? 'other';
+  // The screen shows a description in place of the command, so it gets none that we made up.
+  const rawInput = understood.name === 'Bash' ? { ...input, description: understood.description } : input;
   const _meta = { 'x.ai/tool': { version: 1, name, kind } };
-  return { sessionUpdate: 'tool_call', toolCallId: call.id, title: name, kind, rawInput: input, _meta };
+  return { sessionUpdate: 'tool_call', toolCallId: call.id, title: name, kind, rawInput, _meta };
+}
+
+function diffsOf(tool: Tool): object[] {
+  const call = understand(tool);
+  if (call.name === 'Write') return [{ type: 'diff', path: call.file_path, oldText: '', newText: call.content }];
+  if (call.name !== 'Edit') return [];
+  return [{ type: 'diff', path: call.file_path, oldText: call.old_string, newText: call.new_string }];
 }
 
 function resultUpdate({ call, result }: Exchange) {
   const { is_error, exit_code } = result;
+  const output = shown(resultText(result), resultImages(result)).map((content) => ({ type: 'content', content }));
   return {
     sessionUpdate: 'tool_call_update',
     toolCallId: call.id,
     status: is_error ? 'failed' : 'completed',
-    content: shown(resultText(result), resultImages(result)).map((content) => ({ type: 'content', content })),
+    content: is_error ? output : [...diffsOf(call.tool), ...output],
     rawOutput: exit_code === undefined ? undefined : { type: 'Bash', exit_code },
   };
 }

@@ -1,6 +1,6 @@
 import { dirname, join } from 'pathe';
-import { filesUnder, readJsonIfPresent, readSessionFile } from '../kit/files';
-import { asObject, asObjects, parseJson } from '../kit/json';
+import { filesUnder, readJsonIfPresent, readSessionFile, readTextIfPresent } from '../kit/files';
+import { asObject, asObjects, asText, parseJson } from '../kit/json';
 import { jsonLine } from '../kit/jsonl';
 import { describeEach, headRecords } from '../kit/listing';
 import type { Entry, Host, SaveStep, Store } from '../store';
@@ -21,6 +21,16 @@ async function isSessionFolder(host: Host, folder: string): Promise<boolean> {
     (await startsWith(UPDATES, isUpdate)) ||
     startsWith(CHAT, isChatLine)
   );
+}
+
+/** A model that is missing or unknown costs only a notice, so settings that cannot be read are no obstacle. */
+async function defaultModel(host: Host): Promise<string | undefined> {
+  try {
+    const text = await readTextIfPresent(host, join(root(host), 'config.toml'));
+    return text && asText(asObject((await import('smol-toml')).parse(text).models).default);
+  } catch {
+    return undefined;
+  }
 }
 
 export const grokStore: Store = {
@@ -58,6 +68,7 @@ export const grokStore: Store = {
     const summary = join(path, SUMMARY);
     return [...new Set(paths.flat())].filter((file) => file !== summary && !file.endsWith('.lock')).concat(summary);
   },
+  probe: async (host) => ({ model: await defaultModel(host) }),
   async save(host, { transcript: { meta }, text, root: out }) {
     const { name, isHashed } = await projectFolder(meta.cwd);
     const project = join(out ?? root(host), 'sessions', name);

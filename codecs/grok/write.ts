@@ -7,8 +7,8 @@ import { exitHeader } from './results';
 import { screenUpdates } from './screen';
 import { nativeCall } from './tools';
 
-/** By default Grok blanks a result once this many prompts follow it. */
-const PROMPTS_UNTIL_BLANKED = 10;
+/** On resuming, Grok by default blanks the results of all but this many prompts. */
+const PROMPTS_KEPT_WHOLE = 11;
 
 // Grok silently skips a line whose fields have any other type than these.
 
@@ -48,12 +48,12 @@ const preamble = (cwd: string) => ({
 });
 
 function countBlanked(steps: readonly Step[]): number {
-  const oldestKept = steps.filter(({ role }) => role === 'user').at(-PROMPTS_UNTIL_BLANKED);
+  const oldestKept = steps.filter(({ role }) => role === 'user').at(-PROMPTS_KEPT_WHOLE);
   const older = oldestKept ? steps.slice(0, steps.indexOf(oldestKept)) : [];
   return older.reduce((count, { exchanges }) => count + exchanges.length, 0);
 }
 
-export function* writeGrok({ meta, messages }: Transcript, { notes }: WriteContext): Generator<string> {
+export function* writeGrok({ meta, messages }: Transcript, { notes, model }: WriteContext): Generator<string> {
   const steps = toSteps(messages);
   let prompts = 0;
   const lines = steps.flatMap((step): object[] =>
@@ -72,8 +72,8 @@ export function* writeGrok({ meta, messages }: Transcript, { notes }: WriteConte
     last_active_at: updated_at,
     num_messages: updates.length,
     num_chat_messages: chat_history.length,
-    // Empty means the user's default.
-    current_model_id: '',
+    // With none, Grok switches to the user's default, and says so.
+    current_model_id: model ?? '',
     chat_format_version: 1,
     head_branch: meta.git_branch,
   };

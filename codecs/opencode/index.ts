@@ -8,6 +8,7 @@ export const opencode: Codec = {
   id: 'opencode',
   name: 'OpenCode',
   aliases: ['open_code', 'open-code'],
+  provedWith: '1.19.5 and 2.2.5',
   detect: ({ document }) => isExport(document),
   read: ({ document }, context) => readExport(document, context),
   write: writeOpenCode,
