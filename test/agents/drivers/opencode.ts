@@ -1,9 +1,16 @@
 import { delimiter } from 'node:path';
+import type { HistoryItem } from '../../support/history';
 import { anthropic } from '../model/anthropic';
 import { OPENCODE2_BIN, PROGRAMS_BIN } from '../programs';
 import { type Driver, MADE_UP_KEY, without } from './driver';
 
 const MODEL = 'anthropic/claude-sonnet-4-6';
+
+const withoutContext = without(/^<system-update>\nThe environment you are running in is now:.*?<\/system-update>/s);
+
+/** Version 2 sends the text of a failed call inside a JSON object. */
+const unwrapError = (item: HistoryItem): HistoryItem =>
+  item.isError && item.text?.startsWith('{"error":') ? { ...item, text: JSON.parse(item.text).error.message } : item;
 
 function opencodeIn(bin: string, name: string, flags: string[]): Driver {
   // Without --model, `run` fails on a session whose model the user lacks; the terminal UI falls back by itself.
@@ -27,7 +34,7 @@ function opencodeIn(bin: string, name: string, flags: string[]): Driver {
     // A prompt given as an argument would arrive wrapped in quotes.
     startSession: (box, prompt) => box.output(run, prompt),
     resume: (box, id, prompt) => box.run([...run, '--session', id], prompt),
-    clean: without(/^<system-update>\nThe environment you are running in is now:.*?<\/system-update>/s),
+    clean: (history) => withoutContext(history).map(unwrapError),
     repairs:
       /^\[Tool execution was interrupted\]|^\[Old tool result content cleared\]|^ERROR: (Cannot read|Image file is empty).*|Tool execution interrupted|^Tool result missing/,
     list: (box) => box.output([...list, '--format', 'json']),
