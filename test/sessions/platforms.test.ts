@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { findProgram, resumeCommand } from '../../src/sessions/launch';
 import { listSessions } from '../../src/sessions/list';
@@ -5,6 +6,7 @@ import { isSamePath, isWithin } from '../../src/sessions/paths';
 import { planSave } from '../../src/sessions/plan';
 import { storeNamed } from '../../src/sessions/stores';
 import { recordsOf, transcriptFrom, user } from '../support/build';
+import { fixtureFile } from '../support/fixtures';
 import { hostAt, scratchHome, writeFile } from '../support/scratch';
 
 /** A host with another platform's values, whose paths lead into a scratch folder. */
@@ -18,6 +20,7 @@ function pretend(platform, home, cwd, env = {}) {
     stat: (path) => real.stat(onDisk(path)),
     read: (path, ...range) => real.read(onDisk(path), ...range),
     stream: (path) => real.stream(onDisk(path)),
+    openDatabase: (path) => real.openDatabase(onDisk(path)),
     list: async (folder) =>
       (await real.list(onDisk(folder))).map((entry) => ({ ...entry, path: `${folder}/${entry.name}` })),
   };
@@ -42,6 +45,21 @@ test.each([
   expect(await listSessions(host, { cwd: host.platform === 'win32' ? 'c:/DEV' : '.' })).toMatchObject([
     { harness, path },
   ]);
+});
+
+test.each([
+  [WINDOWS, 'C:/Users/Dev', 'C%3A%5Cdev%5Cmy%20shop'],
+  [MACOS, '/Users/dev', '%2FUsers%2Fdev%2Fmy%20shop'],
+])('on %j, Grok and OpenCode keep their sessions under the home', async (values, home, project) => {
+  const { host, write } = pretend(...values);
+  const { id, path, steps } = await planSave(host, { transcript: transcriptFrom([user('Hi')]), notes: [] }, 'grok');
+  expect(path).toBe(`${home}/.grok/sessions/${project}/${id}`);
+  for (const { name, content } of steps[0].files) write(`${path}/${name}`, [...content].join(''));
+  const database = `${home}/.local/share/opencode/opencode.db`;
+  write(database, readFileSync(fixtureFile('opencode', 'media', '.db')));
+  const sessions = await listSessions(host);
+  expect(sessions.map((session) => session.path).sort()).toEqual([path, database]);
+  expect(sessions.find(({ harness }) => harness === 'opencode').dormant).toBeUndefined();
 });
 
 test('the spellings of one Windows folder compare equal, and only those', () => {
