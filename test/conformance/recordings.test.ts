@@ -6,7 +6,7 @@ import { listSessions } from '../../src/sessions/list';
 import { loadSession } from '../../src/sessions/load';
 import { NOW } from '../support/build';
 import { recordings } from '../support/fixtures';
-import { historyOf, lostFrom, wordsOf } from '../support/history';
+import { countImages, historyOf, lostFrom, wordsOf } from '../support/history';
 import { filesIn, hostAt, scratchHome } from '../support/scratch';
 
 const WRITERS = CODECS.filter((codec) => codec.write);
@@ -57,7 +57,9 @@ describe.each(recordings())('$harness/$scenario', (recording) => {
     const lost = lostFrom(recording, historyOf(read(text, id).transcript));
     const dropped = notes.find(({ code }) => code === 'image_dropped')?.count;
     const mayDropImages = target?.smallestImage || target?.images === 'nowhere';
-    expect(lost).toEqual(dropped && mayDropImages ? [`${dropped} images`] : []);
+    // A session can hold an image that its own agent does not send again, and dropping that one loses nothing.
+    const missing = (dropped ?? 0) - (countImages(historyOf(transcript)) - countImages(recording.history));
+    expect(lost).toEqual(missing > 0 && mayDropImages ? [`${missing} images`] : []);
     expect(write(transcript, id, { now: NOW }).text).toBe(text);
     expect(convert(text, id, id)).toBe(text);
     expect(CODECS.find((codec) => codec.id === detect(text))?.read).toBe(CODECS.find((codec) => codec.id === id)?.read);

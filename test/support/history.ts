@@ -68,7 +68,7 @@ function linesToFind(item: HistoryItem, wording: readonly RegExp[]): string[] {
   return bare.flatMap((text) => text.split('\n').map((line) => line.trim())).filter(Boolean);
 }
 
-const countImages = (history: readonly HistoryItem[]) => history.filter(({ kind }) => kind === 'image').length;
+export const countImages = (history: readonly HistoryItem[]) => history.filter(({ kind }) => kind === 'image').length;
 
 /**
  * What the recording's own agent sends its model that `history` lacks. Every line must be there, and what was said
