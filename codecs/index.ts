@@ -12,7 +12,9 @@ import { cowork } from './cowork';
 import { freebuff } from './freebuff';
 import { fx } from './fx';
 import { gemini } from './gemini';
+import { grok } from './grok';
 import { hermes } from './hermes';
+import { opencode } from './opencode';
 import { pi } from './pi';
 import { qwen } from './qwen';
 import { simple } from './simple';
@@ -24,8 +26,10 @@ export const CODECS: readonly Codec[] = [
   claudeChat,
   chatgpt,
   codex,
+  opencode,
   pi,
   campfire,
+  grok,
   fx,
   hermes,
   amp,

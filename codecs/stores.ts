@@ -11,7 +11,9 @@ import { coworkStore } from './cowork/store';
 import { freebuffStore } from './freebuff/store';
 import { fxStore } from './fx/store';
 import { geminiStore } from './gemini/store';
+import { grokStore } from './grok/store';
 import { hermesStore } from './hermes/store';
+import { opencodeStore } from './opencode/store';
 import { piStore } from './pi/store';
 import { qwenStore } from './qwen/store';
 import type { Store } from './store';
@@ -23,8 +25,10 @@ export const STORES: readonly Store[] = [
   claudeChatStore,
   chatgptStore,
   codexStore,
+  opencodeStore,
   piStore,
   campfireStore,
+  grokStore,
   fxStore,
   hermesStore,
   ampStore,
