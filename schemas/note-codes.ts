@@ -50,6 +50,7 @@ export const NOTE_CODES = {
   image_relabelled: ['repaired', '# {image|images} had the wrong media type'],
 
   bookkeeping: ['skipped', '# bookkeeping {record|records} that no model saw'],
+  unknown_field: ['skipped', '# binary {record has|records have} fields that txcript does not read'],
   hidden: ['skipped', '# {entry|entries} that the user hid from the model'],
   blank: ['skipped', '# blank {block or message|blocks or messages}'],
 } as const satisfies Record<string, readonly [kind: string, wording: string]>;
