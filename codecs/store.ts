@@ -117,7 +117,14 @@ export type SaveStep =
   /** A line for an index that the agent also appends to. */
   | { kind: 'append'; path: string; text: string }
   /** One short transaction on the agent's existing database, refused unless its tables have these columns. */
-  | { kind: 'sql'; path: string; columns: Record<string, readonly string[]>; statements: SqlStatement[] }
+  | {
+      kind: 'sql';
+      path: string;
+      columns: Record<string, readonly string[]>;
+      statements: SqlStatement[];
+      /** What the user is told if it is refused. Without this, a refusal fails the save. */
+      ifFailed?: string;
+    }
   | ExchangeStep;
 
 /** A job for the agent's own program. */

@@ -49,7 +49,7 @@ export async function execute(host: Host, steps: readonly SaveStep[]): Promise<s
       const path = await carryOut(host, step);
       if (path) created.push(path);
     } catch (error) {
-      if (step.kind === 'exchange' && step.ifFailed) warnings.push(step.ifFailed);
+      if ('ifFailed' in step && step.ifFailed) warnings.push(step.ifFailed);
       else {
         for (const path of created) await rm(path, { recursive: true, force: true });
         throw saveError(step, error);

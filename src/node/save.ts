@@ -62,7 +62,7 @@ function resumable(host: Host, store: Store, id: string) {
   return { harness: store.codec.id, id, command, resume: commandLine(command) };
 }
 
-const needsLiveStore = (step: SaveStep) => step.kind === 'sql' || (step.kind === 'exchange' && !step.ifFailed);
+const needsLiveStore = (step: SaveStep) => (step.kind === 'sql' || step.kind === 'exchange') && !step.ifFailed;
 
 async function carryOut(host: Host, plan: PlannedSave, { out, dryRun }: SaveToDiskOptions): Promise<SavedSession> {
   const { store, id, path, cwd, steps } = plan;
