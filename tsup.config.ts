@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { defineConfig, type Options } from 'tsup';
 import { portableSqlJs } from './scripts/portable-sql-js.mjs';
+import { withoutLong } from './scripts/without-long.mjs';
 
 const codecEntries = readdirSync('codecs')
   .filter((folder) => existsSync(`codecs/${folder}/index.ts`))
@@ -13,7 +14,7 @@ const common = {
   removeNodeProtocol: false,
   metafile: true,
   silent: true,
-  esbuildPlugins: [portableSqlJs],
+  esbuildPlugins: [portableSqlJs, withoutLong],
 } satisfies Options;
 
 export default defineConfig([
