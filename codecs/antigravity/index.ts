@@ -1,0 +1,26 @@
+import type { Codec } from '../codec';
+import { UUID_V4_IDS } from '../kit/ids';
+import { isLogRecord } from './log';
+import { isTablesText, readAntigravity } from './read';
+import { writeAntigravity } from './write';
+
+/** Antigravity: the rows of one conversation's database as JSON. It also reads a `transcript.jsonl`. */
+export const antigravity: Codec = {
+  id: 'antigravity',
+  name: 'Antigravity',
+  aliases: ['agy', 'antigravity_cli', 'antigravity-cli', 'anti-gravity'],
+  detect: ({ document, records }) => isTablesText(document) || records.some(isLogRecord),
+  read: readAntigravity,
+  write: writeAntigravity,
+  target: {
+    sessionIds: UUID_V4_IDS,
+    callIdLength: 40,
+    reasoning: 'text',
+    tools: ['Read', 'MultiEdit', 'Grep', 'LS', 'workdir', 'replace_all', 'WebFetch', 'WebSearch', 'Task'],
+    // What its model is told of a step's status is not known.
+    errorFlag: false,
+    exitCodes: true,
+    images: 'prompts',
+    tokenBudget: 140_000,
+  },
+};

@@ -1,0 +1,96 @@
+import { dirname, join } from 'pathe';
+import type { JsonObject } from '../../schemas';
+import { readJsonIfPresent } from '../kit/files';
+import { asObject, asObjects, asString, asText } from '../kit/json';
+import { columnText, hasColumns, withDatabase } from '../kit/sqlite/database';
+import { pathOfUrl } from '../kit/text';
+import type { Database, Host } from '../store';
+import { bubblePrefix, COMPOSER, objectIn, type Rows } from './rows';
+
+// The database reaches tens of gigabytes and holds the user's login, so every query here names its keys.
+
+export const HEADS_KEY = 'composer.composerHeaders';
+export const KEY_VALUE = ['key', 'value'];
+
+export function userFolder(host: Host): string {
+  const bases: Record<string, string | undefined> = {
+    darwin: join(host.home, 'Library', 'Application Support'),
+    win32: host.env('APPDATA') ?? join(host.home, 'AppData', 'Roaming'),
+  };
+  const base = bases[host.platform] ?? host.env('XDG_CONFIG_HOME') ?? join(host.home, '.config');
+  return host.env('CURSOR_DESKTOP_USER_DIR') ?? join(base, 'Cursor', 'User');
+}
+
+export const databaseIn = (folder: string) => join(folder, 'globalStorage', 'state.vscdb');
+
+/** The keys that start with a prefix that ends in a colon. Unlike LIKE, a range uses the index. */
+const keysUnder = (database: Database, prefix: string) =>
+  database
+    .all('SELECT key FROM cursorDiskKV WHERE key >= ? AND key < ? ORDER BY +rowid', prefix, `${prefix.slice(0, -1)};`)
+    .map(({ key }) => String(key));
+
+export const idsIn = (database: Database) => keysUnder(database, COMPOSER).map((key) => key.slice(COMPOSER.length));
+
+export const rowsIn = (database: Database): Rows => ({
+  get(key) {
+    const value = database.all('SELECT value FROM cursorDiskKV WHERE key = ?', key)[0]?.value;
+    return value instanceof Uint8Array ? value : asString(value);
+  },
+  bubbleKeys: (id) => keysUnder(database, bubblePrefix(id)),
+});
+
+export const itemIn = (database: Database, key: string) =>
+  hasColumns(database, 'ItemTable', KEY_VALUE)
+    ? columnText(database.all('SELECT value FROM ItemTable WHERE key = ?', key)[0]?.value)
+    : undefined;
+
+const headsAt = (database: Database, key: string) => asObjects(objectIn(itemIn(database, key)).allComposers);
+
+/** The list of sessions has moved from a key to a table, and old entries stay where they were. */
+export function headsIn(database: Database): Map<unknown, JsonObject> {
+  const heads = new Map<unknown, JsonObject>(headsAt(database, HEADS_KEY).map((head) => [head.composerId, head]));
+  if (!hasColumns(database, 'composerHeaders', ['composerId', 'workspaceId', 'isSubagent', 'value'])) return heads;
+  for (const row of database.all('SELECT composerId, workspaceId, isSubagent, value FROM composerHeaders')) {
+    const head = { workspaceIdentifier: { id: asString(row.workspaceId) }, ...objectIn(row.value) };
+    heads.set(row.composerId, row.isSubagent ? { ...head, isSubagent: true } : head);
+  }
+  return heads;
+}
+
+/** The ids of the desktop app's sessions; none if its database cannot be read, which its own listing reports. */
+export async function composerIds(host: Host): Promise<string[]> {
+  const path = databaseIn(userFolder(host));
+  return (await host.stat(path)) ? withDatabase(host, path, idsIn).catch(() => []) : [];
+}
+
+/** A folder that has been opened in the editor. */
+export interface Workspace {
+  id: string;
+  cwd: string;
+  /** Its own database. */
+  path: string;
+}
+
+/** The workspaces of the installation that a global database belongs to. */
+export async function workspacesBeside(host: Host, database: string): Promise<Workspace[]> {
+  const workspaces: Workspace[] = [];
+  for (const { name, path } of await host.list(join(dirname(database), '..', 'workspaceStorage'))) {
+    const folder = asText(asObject(await readJsonIfPresent(host, join(path, 'workspace.json'))).folder);
+    if (folder?.startsWith('file://'))
+      workspaces.push({ id: name, cwd: pathOfUrl(folder), path: join(path, 'state.vscdb') });
+  }
+  return workspaces;
+}
+
+/** Directories by workspace id, and by composer id for the sessions that an older Cursor listed per workspace. */
+export async function directoriesBeside(host: Host, database: string): Promise<Map<unknown, string>> {
+  const directories = new Map<unknown, string>();
+  for (const { id, cwd, path } of await workspacesBeside(host, database)) {
+    directories.set(id, cwd);
+    if (!(await host.stat(path))) continue;
+    // Without it a session lacks only its directory.
+    const heads = await withDatabase(host, path, (own) => headsAt(own, 'composer.composerData')).catch(() => []);
+    for (const { composerId } of heads) directories.set(composerId, cwd);
+  }
+  return directories;
+}

@@ -1,0 +1,74 @@
+import type { Json, JsonObject } from '../../schemas';
+
+// The app refuses a document that lacks any of these keys.
+
+const each = (names: string, value: Json): JsonObject =>
+  Object.fromEntries(names.split(/\s+/).map((name) => [name, value]));
+
+const SELECTIONS = `browserSelections composers cursorCommands cursorRules externalLinks fileSelections folderSelections
+  gitPRDiffSelections selectedCommits selectedDocs selectedDocuments selectedImages selectedPullRequests selectedVideos
+  selections subagentSelections terminalSelections`;
+
+export const emptyContext = (): JsonObject => ({
+  ...each(`extraContext ${SELECTIONS}`, []),
+  mentions: {
+    ...each(`${SELECTIONS} terminalFiles`, {}),
+    ...each('consoleLogs diffHistory gitDiff gitDiffFromBranchToMain ideEditorsState uiElementSelections', []),
+  },
+});
+
+export const emptyComposer = (): JsonObject => ({
+  _v: 17,
+  agentBackend: 'cursor-agent',
+  unifiedMode: 'agent',
+  forceMode: 'edit',
+  status: 'completed',
+  modelConfig: { modelName: 'default', maxMode: false, selectedModels: [{ modelId: 'default', parameters: [] }] },
+  capabilities: [
+    { type: 15, data: { bubbleDataMap: '{}' } },
+    ...[19, 33, 32, 23, 16, 24, 21].map((type) => ({ type, data: {} })),
+  ],
+  context: emptyContext(),
+  ...each('text richText', ''),
+  ...each('activeCustomMode pendingExitedCustomMode', null),
+  ...each('activeTabsShouldBeReactive hasChangedContext hasLoaded isAgentic isNAL isQueueExpanded', true),
+  ...each(
+    `applied applyAgentBackendTypeRestrictions browserChipManuallyDisabled browserChipManuallyEnabled
+    canvasPillCollapsed debugModeSuggestionUsed gitHubPromptDismissed hasUnreadMessages isApplyingWorktree
+    isBestOfNParent isBestOfNSubcomposer isContinuationInProgress isCreatingWorktree isDraft isFileListExpanded
+    isProject isReadingLongFile isSpec isSpecSubagentDone isUndoingWorktree pendingCreateWorktree
+    planModeSuggestionUsed worktreeStartedReadOnly`,
+    false,
+  ),
+  ...each('addedFiles removedFiles stopHookLoopCount totalLinesAdded totalLinesRemoved', 0),
+  ...each(
+    `allAttachedFileCodeChunksUris capabilityContexts generatingBubbleIds newlyCreatedFiles newlyCreatedFolders
+    queueItems subComposerIds subagentComposerIds todos trackedGitRepos`,
+    [],
+  ),
+  ...each('codeBlockData conversationMap originalFileStates usageData', {}),
+});
+
+export const emptyBubble = (): JsonObject => ({
+  _v: 3,
+  conversationState: '~',
+  unifiedMode: 2,
+  tokenCount: { inputTokens: 0, outputTokens: 0 },
+  ...each('text richText requestId', ''),
+  ...each(
+    `isAgentic attachedHumanChanges cursorCommandsExplicitlySet existedPreviousTerminalCommand
+    existedSubsequentTerminalCommand isRefunded pastChatsExplicitlySet`,
+    false,
+  ),
+  ...each(
+    `aiWebSearchResults allThinkingBlocks approximateLintErrors assistantSuggestedDiffs attachedCodeChunks
+    attachedFileCodeChunksMetadataOnly attachedFolders attachedFoldersListDirResults attachedFoldersNew capabilities
+    capabilityContexts codeBlocks codebaseContextChunks commits consoleLogs contextPieces cursorCommands cursorRules
+    deletedFiles diffHistories diffsForCompressingFiles diffsSinceLastApply docsReferences documentationSelections
+    editTrailContexts externalLinks fileDiffTrajectories gitDiffs humanChanges images interpreterResults
+    knowledgeItems lints mcpDescriptors multiFileLinterErrors notepads pastChats projectLayouts pullRequests
+    recentLocationsHistory recentlyViewedFiles relevantFiles suggestedCodeBlocks summarizedComposers supportedTools
+    todos toolResults uiElementPicked userResponsesToSuggestedCodeBlocks webReferences workspaceUris`,
+    [],
+  ),
+});

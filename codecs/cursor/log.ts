@@ -1,0 +1,47 @@
+import type { Block, JsonObject, Message, Transcript } from '../../schemas';
+import type { Fold, ReadContext } from '../codec';
+import { textBlock } from '../kit/blocks';
+import { malformed } from '../kit/errors';
+import { asObject, isObject } from '../kit/json';
+import { foldText } from '../kit/jsonl';
+import { isBlank } from '../kit/text';
+import { transcriptOf } from '../kit/transcript';
+import { MessageReader, withTimes } from './messages';
+
+// The logs under `agent-transcripts`. They hold no results, so the outcome of each call stays unknown.
+
+const REDACTED = /^\[REDACTED\]$/gm;
+
+export const isLogRecord = ({ role, message, type }: JsonObject) =>
+  (role === 'user' || role === 'assistant') && type === undefined && Array.isArray(asObject(message).content);
+
+export function foldLog({ notes, now }: ReadContext): Fold {
+  const reader = new MessageReader(notes);
+  const messages: Message[] = [];
+  function withoutRedactions(block: Block): Block | [] {
+    if (block.type !== 'text') return block;
+    const text = block.text.replace(REDACTED, '');
+    if (text === block.text) return block;
+    notes.add('reasoning_encrypted');
+    return isBlank(text) ? [] : textBlock(text.trim());
+  }
+  return {
+    add(record, line) {
+      if (record.type === 'turn_ended') return notes.add('bookkeeping');
+      if (!isObject(record.message)) return notes.at('unknown_record', line);
+      const message = reader.read({ role: record.role, timestamp: record.timestamp, content: record.message.content });
+      const content = message?.role === 'assistant' ? message.content.flatMap(withoutRedactions) : message?.content;
+      if (message && content?.length) messages.push({ ...message, content, line });
+    },
+    finish() {
+      const timestamp = messages[0]?.timestamp || now;
+      return transcriptOf({ id: '', timestamp, cwd: reader.cwd }, withTimes(messages, timestamp));
+    },
+  };
+}
+
+export function readLog(text: string, context: ReadContext): Transcript {
+  const transcript = foldText(text, foldLog(context), context.notes);
+  if (transcript.messages.length === 0) throw malformed('cursor', 'it is neither a whole document of blobs nor a log');
+  return transcript;
+}

@@ -1,0 +1,118 @@
+import { md5 } from '@noble/hashes/legacy.js';
+import { basename, dirname, join } from 'pathe';
+import { composerIds } from '../cursor-desktop/database';
+import { asBytes, encodeText, toHex } from '../kit/binary';
+import { isRequest, requestText } from '../kit/blocks';
+import { readJsonIfPresent, readSessionFile } from '../kit/files';
+import { isUuid } from '../kit/ids';
+import { asObject } from '../kit/json';
+import { describeEach, filesInSubfolders, infoOf, listingContext } from '../kit/listing';
+import { columnText, isDatabase, withDatabase } from '../kit/sqlite/database';
+import { buildDatabase } from '../kit/sqlite/in-memory';
+import { databaseStat, holdsTables, insertion } from '../kit/sqlite/tables';
+import { asTime } from '../kit/time';
+import type { Entry, Host, SessionInfo, SqlStatement, Store, Warn } from '../store';
+import { cursor } from './index';
+import { describeLog, isLogPath, listLogs, loadLog } from './log-store';
+import { type Chat, parseHeader, readChat, readOpening, rootOf } from './read';
+import type { ChatText } from './write';
+
+const DATABASE = 'store.db';
+
+const SCHEMA: SqlStatement[] = [
+  ['PRAGMA user_version = 1'],
+  ['CREATE TABLE blobs (id TEXT PRIMARY KEY, data BLOB)'],
+  ['CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT)'],
+];
+
+function root(host: Host): string {
+  const shared = host.env('XDG_CONFIG_HOME');
+  return host.env('CURSOR_CONFIG_DIR') ?? (shared ? join(shared, 'cursor') : join(host.home, '.cursor'));
+}
+
+export const workspaceFolder = (cwd: string) => toHex(md5(encodeText(cwd.replace(/(?<=[^:/\\])[/\\]$/, ''))));
+
+async function withChat<Result>(host: Host, path: string, use: (chat: Chat) => Result): Promise<Result> {
+  const isInFolder = basename(path) === DATABASE;
+  const sidecar = asObject(isInFolder && (await readJsonIfPresent(host, join(dirname(path), 'meta.json'))));
+  // Cursor finds a chat by its folder's name, so that is the id even of a copy.
+  const folder = basename(dirname(path));
+  return withDatabase(host, path, (database) => {
+    const header = parseHeader(columnText(database.all("SELECT value FROM meta WHERE key = '0'")[0]?.value));
+    return use({
+      header: isInFolder && isUuid(folder) ? { ...header, agentId: folder } : header,
+      sidecar,
+      blob: (id) => asBytes(database.all('SELECT CAST(data AS BLOB) AS data FROM blobs WHERE id = ?', id)[0]?.data),
+      ids: () => database.all('SELECT id FROM blobs ORDER BY rowid').map(({ id }) => String(id)),
+    });
+  });
+}
+
+const isHidden = ({ header, sidecar }: Chat) =>
+  sidecar.hasConversation === false || sidecar.isSubagent === true || Boolean(header.subagentInfo);
+
+async function describe(host: Host, path: string, isListing: boolean): Promise<SessionInfo | undefined> {
+  const stat = await databaseStat(host, path);
+  const context = listingContext(stat);
+  return withChat(host, path, (chat) => {
+    if (isListing && isHidden(chat)) return undefined;
+    const state = rootOf(chat);
+    const transcript = state?.messages?.length ? readOpening(chat, state, context) : readChat(chat, context);
+    if (transcript.messages.length === 0 && !state?.turns?.length) return undefined;
+    const session = infoOf(cursor.id, transcript, { path }, stat);
+    // The CLI looks for a chat only under `chats`.
+    const place = path.includes('/acp-sessions/') && { dormant: true };
+    return { ...session, ...place, updated: asTime(chat.sidecar.updatedAtMs) ?? context.now };
+  });
+}
+
+async function chatFiles(host: Host, warn: Warn): Promise<Entry[]> {
+  const usual = join(host.home, '.cursor');
+  const files: Entry[][] = [];
+  for (const base of new Set([join(root(host)), usual])) {
+    files.push(await filesInSubfolders(host, join(base, 'acp-sessions'), warn));
+    for (const { path } of await host.list(join(base, 'chats'))) files.push(await filesInSubfolders(host, path, warn));
+  }
+  return files.flat().filter(({ name }) => name === DATABASE);
+}
+
+export const cursorStore: Store = {
+  codec: cursor,
+  root,
+  async list(host, warn) {
+    const files = await chatFiles(host, warn);
+    const chats = await describeEach(files, warn, ({ path }) => describe(host, path, true));
+    // The CLI and the desktop app both keep a log beside the real session, which has the results too.
+    const stored = async () => [...files.map(({ path }) => basename(dirname(path))), ...(await composerIds(host))];
+    return chats.concat(await listLogs(host, stored, warn));
+  },
+  async open(host, entry) {
+    const inside = entry.isFolder ? await host.list(entry.path) : [entry];
+    const log = inside.find(({ name }) => entry.isFolder && name === `${entry.name}.jsonl`);
+    if (log && isLogPath(log.path)) return [(await describeLog(host, log.path)) ?? []].flat();
+    const file = entry.isFolder ? inside.find(({ name }) => name === DATABASE) : entry;
+    if (!file || !(await holdsTables(host, file, { blobs: ['id', 'data'], meta: ['key', 'value'] }))) return undefined;
+    return [(await describe(host, file.path, false)) ?? []].flat();
+  },
+  async load(host, { path }, context) {
+    if (await isDatabase(host, path)) return withChat(host, path, (chat) => readChat(chat, context));
+    return isLogPath(path) ? loadLog(host, path, context) : readSessionFile(host, path, cursor, context);
+  },
+  async save(host, { transcript: { meta, messages }, text, root: out }) {
+    const { blobs, meta: rows, session_meta }: ChatText = JSON.parse([...text].join(''));
+    const database = await buildDatabase([
+      ...SCHEMA,
+      ...blobs.map(({ id, data }) => insertion('blobs', { id, data: asBytes(data) })),
+      ...rows.map((row) => insertion('meta', row)),
+    ]);
+    const path = join(out ?? root(host), 'chats', workspaceFolder(meta.cwd), meta.id);
+    const files = [
+      { name: 'meta.json', content: [JSON.stringify(session_meta)] },
+      { name: 'prompt_history.json', content: [JSON.stringify(messages.filter(isRequest).map(requestText))] },
+      { name: DATABASE, content: database },
+    ];
+    return { path: join(path, DATABASE), steps: [{ kind: 'folder', path, files }] };
+  },
+  launch: () => ['agent', '--resume={id}'],
+  prompt: () => ['agent', '{prompt}'],
+};

@@ -1,0 +1,131 @@
+import type { Block, Transcript } from '../../schemas';
+import { encodeText, fromBase64, toHex } from '../kit/binary';
+import { firstPrompt, isImage, resultText, textBlock, textOf } from '../kit/blocks';
+import { uuidSequence } from '../kit/ids';
+import { encode } from '../kit/protobuf';
+import { type Exchange, type Step, toSteps } from '../kit/steps';
+import { fileUrl, oneLine } from '../kit/text';
+import { type AgentTurn, Prompt, State, Turn, TurnStep } from './agent.generated';
+import { BlobWriter } from './blobs';
+import { cardOf } from './cards';
+import { nativeCall, shellText } from './tools';
+import { wrapPrompt } from './user-text';
+
+const AGENT_MODE = 1;
+
+export const milliseconds = (time: string) => Math.max(0, Date.parse(time));
+
+/** Cursor hides a session that has no name. */
+export const nameOf = ({ meta, messages }: Transcript) => meta.title ?? firstPrompt(messages) ?? 'Imported session';
+
+function promptPart(block: Block): object | [] {
+  if (block.type === 'text') return textBlock(wrapPrompt(block.text));
+  const bytes = isImage(block) && fromBase64(block.source.data);
+  return bytes
+    ? { type: 'image', image: { __type: 'Uint8Array', hex: toHex(bytes) }, mimeType: block.source.media_type }
+    : [];
+}
+
+function resultMessage({ call, result }: Exchange): object {
+  const output = resultText(result);
+  const text = result.exit_code === undefined ? output : shellText(output, result.exit_code);
+  const [toolCallId, toolName] = [call.id, nativeCall(call.tool).name];
+  return {
+    role: 'tool',
+    id: toolCallId,
+    content: [{ type: 'tool-result', toolCallId, toolName, result: text, experimental_content: [textBlock(text)] }],
+    providerOptions: { cursor: { highLevelToolCallResult: { output: {}, isError: result.is_error === true } } },
+  };
+}
+
+function modelMessages({ role, content, exchanges }: Step): object[] {
+  if (role === 'user') return [{ role, content: content.flatMap(promptPart) }];
+  const texts = content.flatMap((block) => (block.type === 'text' ? textBlock(block.text) : []));
+  const calls = exchanges.map(({ call }) => {
+    const { name, input } = nativeCall(call.tool);
+    return { type: 'tool-call', toolCallId: call.id, toolName: name, args: input };
+  });
+  return [{ id: '1', role, content: [...texts, ...calls] }, ...exchanges.map(resultMessage)];
+}
+
+function screenSteps({ content, exchanges, timestamp, answeredAt }: Step): TurnStep[] {
+  const [startedAt, completedAt] = [milliseconds(timestamp), milliseconds(answeredAt)];
+  const cards = exchanges.map((exchange): TurnStep => {
+    const card = cardOf(exchange);
+    if (card) return { card: { ...card, toolCallId: exchange.call.id, startedAt, completedAt } };
+    const { name, input } = nativeCall(exchange.call.tool);
+    return { reply: { text: `[${name}] ${oneLine(JSON.stringify(input), 200)}`, startedAt } };
+  });
+  return content.length > 0 ? [{ reply: { text: textOf(content, '\n\n'), startedAt } }, ...cards] : cards;
+}
+
+function screenTurns(steps: readonly Step[], blobs: BlobWriter, nextId: () => string): Uint8Array[] {
+  const turns: Required<AgentTurn>[] = [];
+  for (const step of steps) {
+    if (step.role === 'assistant') {
+      for (const shown of screenSteps(step)) turns.at(-1)?.steps.push(blobs.node(TurnStep, shown));
+      continue;
+    }
+    const images = step.content
+      .filter(isImage)
+      .map(({ source }) => ({ mimeType: source.media_type, data: fromBase64(source.data) }));
+    const prompt = blobs.node(Prompt, {
+      text: textOf(step.content),
+      messageId: nextId(),
+      context: images.length > 0 ? { images } : undefined,
+      mode: AGENT_MODE,
+      startedAt: milliseconds(step.timestamp),
+    });
+    turns.push({ prompt, steps: [] });
+  }
+  return turns.map((agent) => blobs.node(Turn, { agent }));
+}
+
+/** Adds both histories to `blobs`, the model's and the screen's, and returns the root that lists them. */
+export function writeState({ meta, messages }: Transcript, blobs: BlobWriter): Uint8Array {
+  const steps = toSteps(messages);
+  return encode(State, {
+    messages: steps.flatMap(modelMessages).map((message) => blobs.json(message)),
+    turns: screenTurns(steps, blobs, uuidSequence(`${meta.id}:prompts`)),
+    workspaceUris: meta.cwd ? [fileUrl(meta.cwd)] : [],
+    mode: AGENT_MODE,
+    branch: meta.git_branch,
+    startedAt: milliseconds(meta.timestamp),
+  });
+}
+
+/** The session text: the rows of `store.db`, and `meta.json`. */
+export interface ChatText {
+  blobs: { id: string; data: string }[];
+  meta: { key: string; value: string }[];
+  session_meta: object;
+}
+
+export function* writeCursor(transcript: Transcript): Generator<string> {
+  const { meta, messages } = transcript;
+  const blobs = new BlobWriter();
+  const root = blobs.add(writeState(transcript, blobs));
+  const [name, createdAt] = [nameOf(transcript), milliseconds(meta.timestamp)];
+  // `isRunEverything` has to be there, and anything but false runs commands without asking.
+  const header = {
+    agentId: meta.id,
+    latestRootBlobId: toHex(root),
+    name,
+    mode: 'default',
+    isRunEverything: false,
+    createdAt,
+  };
+  const text: ChatText = {
+    blobs: [...blobs.rows].map(([id, data]) => ({ id, data: toHex(data) })),
+    meta: [{ key: '0', value: toHex(encodeText(JSON.stringify(header))) }],
+    session_meta: {
+      schemaVersion: 1,
+      createdAtMs: createdAt,
+      updatedAtMs: Math.max(createdAt, milliseconds(messages.at(-1)?.timestamp ?? meta.timestamp)),
+      hasConversation: true,
+      title: name,
+      cwd: meta.cwd,
+    },
+  };
+  yield JSON.stringify(text, null, 2);
+}
