@@ -1,5 +1,6 @@
 import { aiderStore } from './aider/store';
 import { ampStore } from './amp/store';
+import { antigravityStore } from './antigravity/store';
 import { campfireStore } from './campfire/store';
 import { chatgptStore } from './chatgpt/store';
 import { claudeChatStore } from './claude-chat/store';
@@ -8,6 +9,8 @@ import { codexStore } from './codex/store';
 import { copilotStore } from './copilot/store';
 import { copilotChatStore } from './copilot-chat/store';
 import { coworkStore } from './cowork/store';
+import { cursorStore } from './cursor/store';
+import { cursorDesktopStore } from './cursor-desktop/store';
 import { freebuffStore } from './freebuff/store';
 import { fxStore } from './fx/store';
 import { geminiStore } from './gemini/store';
@@ -28,10 +31,13 @@ export const STORES: readonly Store[] = [
   opencodeStore,
   piStore,
   campfireStore,
+  cursorStore,
+  cursorDesktopStore,
   grokStore,
   fxStore,
   hermesStore,
   ampStore,
+  antigravityStore,
   coworkStore,
   geminiStore,
   qwenStore,
