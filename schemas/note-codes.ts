@@ -40,6 +40,7 @@ export const NOTE_CODES = {
   tool_foreign: ['changed', '# {call keeps|calls keep} the name of a tool that the target may not have'],
   command_as_text: ['changed', '# {command|commands} that the user ran became text'],
   artifact_as_text: ['changed', '# {artifact|artifacts} became text'],
+  image_enlarged: ['changed', '# tiny {image was|images were} scaled up to a size that the target takes'],
   image_moved: ['changed', '# {image|images} moved into the next user message'],
   secret_masked: ['changed', '# {secret was|secrets were} masked'],
   identifier_changed: ['changed', "# call {id or tool name was|ids or tool names were} respelled for the target's API"],

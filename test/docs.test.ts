@@ -28,7 +28,8 @@ const KINDS = ['Read', 'MultiEdit', 'Patch', 'Glob', 'Grep', 'LS', 'TodoWrite', 
 function survival({ reasoning, images, smallestImage, tools, tokenBudget, longestResult }) {
   return [
     reasoning === 'native' ? 'in its own slot' : 'as text',
-    IMAGES[images] + (smallestImage ? `; lost under ${smallestImage.pixels} pixels` : ''),
+    IMAGES[images] +
+      (smallestImage ? `; under ${smallestImage.pixels} pixels, \`continue\` scales a PNG up and others are lost` : ''),
     KINDS.filter((kind) => tools.includes(kind)).join(', '),
     `${tokenBudget / 1000}k${longestResult ? `; outputs cut at ${longestResult / 1000}k characters` : ''}`,
   ];

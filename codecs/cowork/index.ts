@@ -4,6 +4,7 @@ import type { Codec } from '../codec';
 import { malformed } from '../kit/errors';
 import { UUID_V4_IDS } from '../kit/ids';
 import { asArray, asObject, isObject } from '../kit/json';
+import { parseRecords } from '../kit/jsonl';
 import { isRecord, withRecord } from './record';
 import { coworkSession } from './write';
 
@@ -22,7 +23,7 @@ export const cowork: Codec = {
   },
   *write(transcript) {
     const { record, log } = coworkSession(transcript);
-    const lines = Array.from(log, (line) => JSON.parse(line));
+    const lines = parseRecords([...log].join(''));
     yield `${JSON.stringify({ header: record, transcript: lines.length > 0 ? lines : undefined }, null, 2)}\n`;
   },
   target: claudeCode.target && {

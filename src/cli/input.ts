@@ -9,16 +9,12 @@ import { warnOfFile } from './terminal';
 
 /** Standard input, or a pipe that has a path, such as `<(…)` gives. */
 function streamNamed(name: string): AsyncIterable<Uint8Array> | undefined {
-  if (name === '-' && process.stdin.isTTY)
+  if (name === '-' || name === '/dev/stdin') {
+    if (!process.stdin.isTTY) return process.stdin;
     throw new TxcriptError('empty_input', '`-` reads a session from a pipe, and nothing is piped in');
-  if (name === '-') return process.stdin;
+  }
   try {
-    const stat = statSync(name);
-    return stat.isFIFO() || stat.isSocket()
-      ? name === '/dev/stdin'
-        ? process.stdin
-        : createReadStream(name)
-      : undefined;
+    return statSync(name).isFIFO() ? createReadStream(name) : undefined;
   } catch {
     return undefined;
   }

@@ -35,7 +35,9 @@ export async function run(args: string[]): Promise<void> {
     });
   }
   try {
-    await (await buildProgram(args[0])).parseAsync(args, { from: 'user' });
+    // Standard input with a range, `-#5-12`, would pass for an option.
+    const words = args.map((word) => word.replace(/^-(?=#)/, '/dev/stdin'));
+    await (await buildProgram(args[0])).parseAsync(words, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) await explain(error);
     process.exitCode = error instanceof CommanderError ? error.exitCode && USAGE_ERROR : 1;

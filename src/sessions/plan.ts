@@ -11,6 +11,7 @@ import { timeOf, type WriteOptions } from '../convert/options';
 import type { ReadResult } from '../convert/read';
 import { prepare, reportOf } from '../convert/write';
 import { codecNamed } from '../harnesses';
+import { select } from '../passes/select';
 import { storeNamed } from './stores';
 
 /** Options of saving a session into a store. */
@@ -83,11 +84,14 @@ export async function planSave(
   options: SaveOptions = {},
 ): Promise<PlannedSave> {
   const store = writableStore(to);
-  const { transcript: given } = source;
-  const { out, provider, model, dialect } = options;
+  const { out, provider, model, dialect, range } = options;
   const now = timeOf(options.now);
   const notes = new Notes();
   notes.include(source.notes);
+  // The range comes first, so that nothing outside it can become the title.
+  const selected = range === undefined ? source.transcript : select(source.transcript, range);
+  const floor = store.codec.target.smallestImage;
+  const given = floor ? (await import('../passes/enlarge')).enlarge(selected, floor, notes) : selected;
   const cwd = await directoryFor(host, given, options, notes);
   const settings = { ...defined((await store.probe?.(host, cwd)) ?? {}), ...defined({ provider, model, dialect }) };
   const isFresh = out === undefined;
@@ -96,7 +100,12 @@ export async function planSave(
   const id = options.id ?? (isFresh ? freshId() : undefined);
   const copy = { ...given, meta, messages: isFresh ? stampedNow(given.messages, now) : given.messages };
 
-  const { transcript, text } = prepare(copy, store.codec, { ...options, ...settings, id, cwd, now }, notes);
+  const { transcript, text } = prepare(
+    copy,
+    store.codec,
+    { ...options, ...settings, range: undefined, id, cwd, now },
+    notes,
+  );
   if (transcript.messages.length === 0) throw new TxcriptError('empty_session', 'the session holds no messages');
   const outgoing = { ...transcript, meta: { ...transcript.meta, cwd } };
   const root = out === undefined ? undefined : resolve(host.cwd, out);

@@ -8,15 +8,6 @@ import { judge } from './verdict';
 const EVERYDAY_TOOL =
   /^(bash|(local_)?shell(_command)?|exec_command|container.exec|run_(shell|terminal)_command|read(_file)?|view(_image)?|write(_file)?|create|(multi)?edit|(search_)?replace|(apply_)?patch)$/i;
 
-/** An image below the floor that its target declares cannot arrive, so the placeholder that says so counts for it. */
-const placeholdersAsImages = (history) =>
-  history.flatMap(({ text = '' }) =>
-    (text.match(/\[An image was left out: \d+×\d+ is too small\.\]/g) ?? []).map(() => ({
-      role: 'user',
-      kind: 'image',
-    })),
-  );
-
 function expectCleanResume(source, target, faultsIn) {
   return inSandbox(target, async (box) => {
     if (target.mendsOnFirstStart) await target.startSession(box, 'An earlier question.');
@@ -27,7 +18,7 @@ function expectCleanResume(source, target, faultsIn) {
     expect({
       violations,
       repairs,
-      lost: faultsIn([...history, ...placeholdersAsImages(history)]),
+      lost: faultsIn(history),
       foreignTools: foreignTools.filter((name) => EVERYDAY_TOOL.test(name)),
     }).toEqual({ violations: [], repairs: [], lost: [], foreignTools: [] });
   });

@@ -161,6 +161,11 @@ describe('a REF', () => {
     });
   });
 
+  test('with a range gives a title from within the range', () => {
+    const input = JSON.stringify({ messages: [user('Private.'), user('Public.')] });
+    expect(moved(scratchHome(), ['-#2', '--with', 'pi'], { input }).transcript.meta.title).toBe('Public.');
+  });
+
   test('may be a file in any format, with a range', () => {
     const home = scratchHome();
     writeFile(home, 'shop/old.jsonl', fixtureText('codex', 'v0.20.0'));
