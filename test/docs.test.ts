@@ -29,7 +29,9 @@ function survival({ reasoning, images, smallestImage, tools, tokenBudget, longes
   return [
     reasoning === 'native' ? 'in its own slot' : 'as text',
     IMAGES[images] +
-      (smallestImage ? `; under ${smallestImage.pixels} pixels, \`continue\` scales a PNG up and others are lost` : ''),
+      (smallestImage
+        ? `; under ${smallestImage.pixels} pixels, \`continue\` scales a PNG or JPEG up and others are lost`
+        : ''),
     KINDS.filter((kind) => tools.includes(kind)).join(', '),
     `${tokenBudget / 1000}k${longestResult ? `; outputs cut at ${longestResult / 1000}k characters` : ''}`,
   ];

@@ -1,5 +1,6 @@
-import { convertIndexedToRgb, decode, encode } from 'fast-png';
+import { type BitDepth, convertIndexedToRgb, decode, encode, type PngDataArray } from 'fast-png';
 import { imageDimensionsFromData } from 'image-dimensions';
+import { decode as decodeJpeg } from 'jpeg-js';
 import type { TargetFacts } from '../../codecs/codec';
 import { imageBlock, isImage, partsOf, resultImages } from '../../codecs/kit/blocks';
 import type { Notes } from '../../codecs/kit/notes';
@@ -11,16 +12,21 @@ type Floor = NonNullable<TargetFacts['smallestImage']>;
 const LONGEST_BASE64 = 16 * 1024;
 const LONGEST_SIDE = 2000;
 
-/** The PNG with each pixel as a square, if that lifts it to the floor. */
+function samplesOf(bytes: Uint8Array, type: string | undefined): { source: PngDataArray; depth: BitDepth } | undefined {
+  if (type === 'jpeg') return { source: decodeJpeg(bytes, { useTArray: true }).data, depth: 8 };
+  const png = type === 'png' ? decode(bytes) : undefined;
+  if (png?.palette) return { source: convertIndexedToRgb(png), depth: 8 };
+  return png && png.depth >= 8 ? { source: png.data, depth: png.depth } : undefined;
+}
+
+/** A PNG with each pixel of the image as a square, if that lifts it to the floor. */
 function scaledPng(bytes: Uint8Array, { side, pixels }: Floor): Uint8Array | undefined {
   const { width = 0, height = 0, type } = imageDimensionsFromData(bytes) ?? {};
   const scale = Math.ceil(Math.max(side / Math.min(width, height), Math.sqrt(pixels / (width * height))));
-  if (type !== 'png' || scale <= 1 || !(Math.max(width, height) * scale <= LONGEST_SIDE)) return undefined;
-  const png = decode(bytes);
-  if (!png.palette && png.depth < 8) return undefined;
-  const source = png.palette ? convertIndexedToRgb(png) : png.data;
+  const samples = scale > 1 && Math.max(width, height) * scale <= LONGEST_SIDE && samplesOf(bytes, type);
+  if (!samples) return undefined;
+  const { source, depth } = samples;
   const channels = source.length / (width * height);
-  const depth = png.palette ? 8 : png.depth;
   const data = new (depth === 16 ? Uint16Array : Uint8Array)(source.length * scale * scale);
   for (let pixel = 0; pixel < data.length / channels; pixel++) {
     const [x, y] = [Math.floor(pixel / scale) % width, Math.floor(pixel / (width * scale * scale))];
@@ -47,7 +53,7 @@ function enlarged(image: ImageBlock, floor: Floor, notes: Notes): ImageBlock {
 }
 
 /**
- * Scales up the PNGs that a target would discard as too small. It needs a PNG codec, which the root export does
+ * Scales up the PNGs and JPEGs that a target would discard as too small. It needs image codecs, which the root export does
  * without, so only a save into a store runs it.
  */
 export function enlarge(transcript: Transcript, floor: Floor, notes: Notes): Transcript {

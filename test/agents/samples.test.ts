@@ -2,11 +2,14 @@
 import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { harnesses, read } from '../../src';
+import { harnesses } from '../../src';
 import { listSessions } from '../../src/node';
+import { loadSession } from '../../src/sessions/load';
+import { resolveSession } from '../../src/sessions/resolve';
 import { CLI } from '../support/cli';
 import { CORPUS, recordings } from '../support/fixtures';
 import { historyOf, lostFrom } from '../support/history';
+import { hostAt } from '../support/scratch';
 import { DRIVERS } from './drivers';
 import { claudeCode } from './drivers/claude-code';
 import { codex } from './drivers/codex';
@@ -24,28 +27,31 @@ async function publicSessions(harness) {
   // The last of each file keeps the run short; reading every one is the job of test/corpus.
   return found.map((sessions, index) => ({
     name: `${harness}/public/${names[index]}`,
-    ref: [sessions.at(-1).id, '--in', join(folder, names[index]), '--from', harness],
+    harness,
+    id: sessions.at(-1).id,
+    within: join(folder, names[index]),
   }));
 }
 
 const withoutDriver = recordings().filter(({ harness }) => !DRIVERS.some((driver) => driver.harness === harness));
-const ownSessions = [...new Map(withoutDriver.map((recording) => [recording.harness, recording])).values()].map(
-  ({ harness, scenario, id, home }) => ({
-    name: `${harness}/${scenario}`,
-    ref: [id, '--from', harness],
-    home,
-  }),
+const oneOfEach = new Map(
+  withoutDriver.map((recording) => [
+    recording.harness,
+    { ...recording, name: `${recording.harness}/${recording.scenario}` },
+  ]),
 );
-const sessions = [...ownSessions, ...(await Promise.all(harnesses().map(publicSessions))).flat()];
+const sessions = [...oneOfEach.values(), ...(await Promise.all(harnesses().map(publicSessions))).flat()];
 
 describe.concurrent.each([claudeCode, codex])('in $name', (target) => {
-  test.each(sessions)('$name resumes whole', ({ ref, home }) =>
+  test.each(sessions)('$name resumes whole', ({ harness, id, home, within }) =>
     inSandbox(target, async (box) => {
       if (home) cpSync(home, box.home, { recursive: true });
-      const txcript = (...args) => box.output([process.execPath, CLI, ...args, ...ref, '--keep-secrets']);
-      const { transcript } = read(await txcript('export'), 'simple');
-      const { id } = JSON.parse(await txcript('continue', '--with', target.harness, '--json', '--max-tokens', 'none'));
-      const { exit, violations, repairs, history } = await judge(target, box, id);
+      const flags = ['--from', harness, '--with', target.harness, '--json', ...(within ? ['--in', within] : [])];
+      const host = hostAt(box.home);
+      const { session } = await resolveSession(host, id, { from: harness, in: within });
+      const { transcript } = await loadSession(host, session);
+      const moved = JSON.parse(await box.output([process.execPath, CLI, 'continue', id, ...flags]));
+      const { exit, violations, repairs, history } = await judge(target, box, moved.id);
       const lost = lostFrom({ history: historyOf(transcript), wording: [] }, history);
       expect({ exit, violations, repairs, lost }).toEqual({ exit: 0, violations: [], repairs: [], lost: [] });
     }),

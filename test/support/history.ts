@@ -1,6 +1,6 @@
 import { resultImages, resultText } from '../../codecs/kit/blocks';
 import { untypeCall } from '../../codecs/kit/tools';
-import type { Transcript } from '../../schemas';
+import type { ArtifactBlock, Transcript } from '../../schemas';
 import type { Case, Recording } from './fixtures';
 
 /** One block of what a model receives, in a form common to all protocols. */
@@ -15,6 +15,9 @@ export interface HistoryItem {
   mediaType?: string;
 }
 
+const artifactWords = ({ name, source }: ArtifactBlock['artifact']) =>
+  [name, source.type === 'text' ? source.text : source.type === 'path' ? source.path : ''].join('\n');
+
 /** The live context of a transcript. */
 export const historyOf = ({ messages }: Transcript): HistoryItem[] =>
   messages
@@ -22,7 +25,7 @@ export const historyOf = ({ messages }: Transcript): HistoryItem[] =>
     .flatMap(({ role, content }) =>
       content.flatMap((block): HistoryItem | HistoryItem[] => {
         if (block.type === 'image') return { role, kind: 'image', mediaType: block.source.media_type };
-        if (block.type === 'artifact') return { role, kind: 'text', text: stringsIn(block.artifact).join('\n') };
+        if (block.type === 'artifact') return { role, kind: 'text', text: artifactWords(block.artifact) };
         if (block.type === 'tool_use') return { role, kind: 'call', id: block.id, ...untypeCall(block.tool) };
         if (block.type !== 'tool_result') return { role, kind: block.type, text: block.text };
         const { tool_use_id: id, is_error: isError = false } = block;
