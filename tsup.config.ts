@@ -7,6 +7,13 @@ const codecEntries = readdirSync('codecs')
   .filter((folder) => existsSync(`codecs/${folder}/index.ts`))
   .map((folder) => [`codecs/${folder.replaceAll('-', '_')}`, `codecs/${folder}/index.ts`]);
 
+const SQL_JS = 'sql.js/dist/sql-asm-memory-growth.js';
+
+const sqlJsApart: NonNullable<Options['esbuildPlugins']>[number] = {
+  name: 'sql-js-apart',
+  setup: (build) => build.onResolve({ filter: /^sql\.js\// }, () => ({ path: './sql-js.js', external: true })),
+};
+
 const common = {
   target: 'es2022',
   // Without this, each CommonJS entry has its own TxcriptError, and `instanceof` fails across them.
@@ -39,14 +46,21 @@ export default defineConfig([
   },
   {
     ...common,
-    entry: { txcript: 'src/cli/txcript.ts' },
+    entry: { txcript: 'src/cli/txcript.ts', run: 'src/cli/run.ts', 'sql-js': `node_modules/${SQL_JS}` },
     outDir: 'dist/cli',
-    format: 'esm',
+    // One CommonJS file, since that is the form whose bytecode can be kept. A command's modules still run only when
+    // it does. sql.js is larger than all the rest, so it stays apart.
+    format: 'cjs',
+    splitting: false,
+    outExtension: () => ({ js: '.js' }),
     platform: 'node',
+    minify: true,
     noExternal: [/./],
-    // Bundled CommonJS libraries still call `require` for Node's own modules.
-    banner: {
-      js: "import { createRequire as requireFor } from 'node:module'; const require = requireFor(import.meta.url);",
+    esbuildPlugins: [sqlJsApart, ...common.esbuildPlugins],
+    esbuildOptions(options) {
+      // uuid's build for Node loads node:crypto, which costs more than all our hashing.
+      options.alias = { uuid: './node_modules/uuid/dist/index.js' };
+      options.supported = { 'dynamic-import': false };
     },
   },
 ]);

@@ -4,10 +4,13 @@ import { join } from 'node:path';
 import { build } from 'tsup';
 import * as z from 'zod/mini';
 import { thirdPartyNotices } from './notices.mjs';
+import { precompile } from './precompile.mjs';
 
 if (process.argv.includes('--no-types')) process.env.TXCRIPT_NO_TYPES = '1';
 rmSync('dist', { recursive: true, force: true });
 await build({});
+writeFileSync('dist/cli/package.json', '{ "type": "commonjs" }\n');
+precompile();
 
 const metafiles = readdirSync('dist', { recursive: true })
   .filter((path) => /metafile-\w+\.json$/.test(path))

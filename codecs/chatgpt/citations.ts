@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../schemas';
 import { asArray, asCount, asObject, asObjects, asString, asText, parseJson } from '../kit/json';
 
-const MARK = /\ue200[^\ue200\ue201]*\ue201|【[^【】]*】|[\ue200-\ue206]/g;
+const MARK = /\ue200[^\ue200\ue201]*\ue201|\u3010[^\u3010\u3011]*\u3011|[\ue200-\ue206]/g;
 
 /** What each mark of a reply stands for, as Markdown. */
 function linksOf(text: string, { content_references, citations }: JsonObject): Map<string | undefined, string> {
@@ -19,7 +19,7 @@ function linksOf(text: string, { content_references, citations }: JsonObject): M
 
 /** The mark of a person or place is a word of its sentence. Brackets that cite nothing known may be plain text. */
 function unlinked(mark: string): string {
-  if (mark.startsWith('【')) return mark;
+  if (mark.startsWith('\u3010')) return mark;
   const [kind, details = ''] = mark.slice(1, -1).split('\ue202');
   return (kind?.endsWith('entity') && asString(asArray(parseJson(details))[1])) || '';
 }

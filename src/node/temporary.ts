@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -44,7 +43,7 @@ async function removingAfter<Result>(path: string, use: (path: string) => Promis
 
 /** Lends an unused name in the same folder as `path`, from where a rename is atomic. */
 export const withNameBeside = <Result>(path: string, use: (temporary: string) => Promise<Result>) =>
-  removingAfter(join(dirname(path), `${TEMPORARY_PREFIX}${randomBytes(6).toString('hex')}.part`), use);
+  removingAfter(join(dirname(path), `${TEMPORARY_PREFIX}${crypto.randomUUID().slice(-12)}.part`), use);
 
 /** Lends a private folder. */
 export const withPrivateFolder = async <Result>(use: (folder: string) => Promise<Result>) =>
