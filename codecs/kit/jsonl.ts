@@ -56,7 +56,7 @@ export const lineFormat = (fold: (context: ReadContext) => Fold): Required<Pick<
 
 /** JSON that survives readers which also split at U+2028 and U+2029, as some agents do. */
 export const lineSafeJson = (value: unknown) =>
-  JSON.stringify(value).replace(/[\u2028\u2029]/g, (character) => `\\u${character.charCodeAt(0).toString(16)}`);
+  JSON.stringify(value).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
 
 export const jsonLine = (record: object) => `${lineSafeJson(record)}\n`;
 

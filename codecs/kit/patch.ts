@@ -55,7 +55,7 @@ export function parsePatch(patch: string): FileChange[] {
   return sections.map((section) => changeOf(...section));
 }
 
-const marked = (mark: string, lines: string[]) => lines.map((line) => `${mark}${line}\n`).join('');
+const marked = (mark: string, lines: string[]) => (lines.length > 0 ? `${mark}${lines.join(`\n${mark}`)}\n` : '');
 const sideLines = (text: string) => (text === '' ? [] : text.split('\n'));
 
 /** One replacement as the body of a hunk, with the line counts that a unified diff's header needs. */

@@ -32,8 +32,11 @@ const TOKEN = new RegExp(
   [...SEPARATED, ...OTHERS].map(([prefix, rest]) => `(?:${prefix.source})(?:${rest.source})`).join('|'),
   'g',
 );
-/** Nearly all text has no prefix at all, which these find out three times as fast as `TOKEN` would. */
-const PREFIXES = [new RegExp(`[-_](?<=${prefixesOf(SEPARATED)})`), new RegExp(prefixesOf(OTHERS))];
+/** Nearly all text has no prefix at all, which these find out three times as fast as `TOKEN` and `AWS_SECRET` would. */
+const PREFIXES = [
+  new RegExp(`[-_](?<=${prefixesOf(SEPARATED)}|aws_|AWS_)`),
+  new RegExp(`${prefixesOf(OTHERS)}|AccessKey`),
+];
 
 /** A token is a whole word. In JSON that was printed as text, though, it can follow the `n` of `\n`. */
 const WORD_BEFORE = /(?<!\\)[A-Za-z0-9]$|\\[^nrt]$/;
@@ -68,12 +71,14 @@ export function maskSecrets(text: string, onSecret: () => void = () => {}): stri
     onSecret();
     return replacement;
   };
-  const mayHoldToken = PREFIXES.some((prefix) => prefix.test(text));
-  let masked = !mayHoldToken
-    ? text
-    : text.replace(TOKEN, (token, at: number) =>
+  let masked = text;
+  if (PREFIXES.some((prefix) => prefix.test(text))) {
+    masked = text
+      .replace(TOKEN, (token, at: number) =>
         followsWord(text.slice(Math.max(0, at - 24), at)) ? token : found(mask('token')),
-      );
+      )
+      .replace(AWS_SECRET, (_whole, start: string) => found(start + mask('token')));
+  }
   if (masked.includes('PRIVATE KEY')) {
     masked = masked.replace(PRIVATE_KEY, (whole, body: string, end: string | undefined) => {
       if (body.search(KEY_MATERIAL) < 0) return whole;
@@ -86,7 +91,7 @@ export function maskSecrets(text: string, onSecret: () => void = () => {}): stri
       PLACEHOLDER.test(password) || PORT.test(password) ? whole : found(start + mask('password')),
     );
   }
-  return masked.replace(AWS_SECRET, (_whole, start: string) => found(start + mask('token')));
+  return masked;
 }
 
 /** Whether `maskSecrets` would change the text. */

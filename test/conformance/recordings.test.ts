@@ -51,8 +51,11 @@ describe.each(recordings())('$harness/$scenario', (recording) => {
     expect(historyOf((await load({ liveOnly: true })).transcript)).toEqual(historyOf((await load()).transcript));
   });
 
+  let loadedOnce: ReturnType<typeof load> | undefined;
+
   test.each(WRITERS)('loses nothing on the way into $id', async ({ id, target }) => {
-    const { transcript } = await load();
+    loadedOnce ??= load();
+    const { transcript } = await loadedOnce;
     const { text, notes } = write(transcript, id, { now: NOW });
     const lost = lostFrom(recording, historyOf(read(text, id).transcript));
     const dropped = notes.find(({ code }) => code === 'image_dropped')?.count;

@@ -20,6 +20,7 @@ test.each([
   ['postgres://shop:s3cr@t!@db:5432/shop', 'postgres://shop:[REDACTED:password]@db:5432/shop'],
   ['redis://:hunter2@localhost', 'redis://:[REDACTED:password]@localhost'],
   [`https://me:${GITHUB_TOKEN}@github.com`, 'https://me:[REDACTED:token]@github.com'],
+  [`{"SecretAccessKey": "${KEY_LINE.slice(0, 40)}"}`, '{"SecretAccessKey": "[REDACTED:token]"}'],
   [`aws_secret_access_key = ${KEY_LINE.slice(0, 40)}`, 'aws_secret_access_key = [REDACTED:token]'],
 ])('masks secret %#, once', (text, masked) => {
   expect(maskSecrets(text)).toBe(masked);
