@@ -1,5 +1,6 @@
 import { aider } from './aider';
 import { amp } from './amp';
+import { antigravity } from './antigravity';
 import { campfire } from './campfire';
 import { chatgpt } from './chatgpt';
 import { claudeChat } from './claude-chat';
@@ -9,10 +10,14 @@ import { codex } from './codex';
 import { copilot } from './copilot';
 import { copilotChat } from './copilot-chat';
 import { cowork } from './cowork';
+import { cursor } from './cursor';
+import { cursorDesktop } from './cursor-desktop';
 import { freebuff } from './freebuff';
 import { fx } from './fx';
 import { gemini } from './gemini';
+import { grok } from './grok';
 import { hermes } from './hermes';
+import { opencode } from './opencode';
 import { pi } from './pi';
 import { qwen } from './qwen';
 import { simple } from './simple';
@@ -24,11 +29,16 @@ export const CODECS: readonly Codec[] = [
   claudeChat,
   chatgpt,
   codex,
+  opencode,
   pi,
   campfire,
+  cursor,
+  cursorDesktop,
+  grok,
   fx,
   hermes,
   amp,
+  antigravity,
   simple,
   cowork,
   gemini,
