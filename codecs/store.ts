@@ -123,8 +123,11 @@ export type Content = Uint8Array | Iterable<string> | AsyncIterable<Uint8Array>;
 
 /** One change to a store. One executor carries these out; `--dry-run` and a download only look at them. */
 export type SaveStep =
-  /** A new file, which appears whole or not at all. With `keepExisting`, one that is already there stays. */
-  | { kind: 'file'; path: string; content: Content; keepExisting?: boolean }
+  /**
+   * A new file, which appears whole or not at all. With `keepExisting`, one that is already there stays.
+   * `ifPresent` is the warning for a download, which cannot know whether it is there.
+   */
+  | { kind: 'file'; path: string; content: Content; keepExisting?: boolean; ifPresent?: string }
   /** A new folder, which appears whole or not at all. */
   | { kind: 'folder'; path: string; files: { name: string; content: Content }[] }
   /** A line for an index that the agent also appends to. */
@@ -191,6 +194,8 @@ export interface Store {
   /** The files that make up the session, where copying them to another root copies the session and nothing else. */
   files?(host: Host, location: Location): Promise<string[]>;
   probe?(host: Host, cwd: string): Promise<TargetSettings>;
+  /** Saving builds on what the user's installation already holds, so a session cannot be a download. */
+  needsInstallation?: true;
   save?(host: Host, session: Outgoing): Promise<SavePlan>;
   /** The command that resumes a session; `{id}` stands for its id. */
   launch?(host: Host): string[];

@@ -62,9 +62,11 @@ const summaryRow = ({ transcript: { meta, messages }, now }: Outgoing, { steps }
 async function pickerStep(host: Host, folder: string, row: SqlRow): Promise<SaveStep> {
   const path = join(folder, `${SUMMARIES}.db`);
   const insert = insertion(SUMMARIES, row);
-  if (!(await host.stat(path)))
-    return { kind: 'file', path, content: await buildDatabase([...SUMMARIES_SCHEMA, insert]) };
   const ifFailed = "the session resumes by its id, but is not in Antigravity's /resume list";
+  if (!(await host.stat(path))) {
+    const ifPresent = `if you have used Antigravity before, ${ifFailed}`;
+    return { kind: 'file', path, content: await buildDatabase([...SUMMARIES_SCHEMA, insert]), ifPresent };
+  }
   return { kind: 'sql', path, columns: { [SUMMARIES]: Object.keys(row) }, statements: [insert], ifFailed };
 }
 

@@ -80,6 +80,7 @@ export const coworkStore: Store = {
     const files = await Promise.all(kept.map((folder) => filesUnder(host, folder, DEEPEST_FOLDER)));
     return [path, ...files.flat().map((file) => file.path)];
   },
+  needsInstallation: true,
   async save(host, { transcript, root: out }): Promise<SavePlan> {
     const { account, advice } = await destination(host, out);
     const { record, log } = coworkSession(transcript);

@@ -75,6 +75,7 @@ export const cursorDesktopStore: Store = {
       return { ...transcript, meta: defined({ ...transcript.meta, cwd }) };
     });
   },
+  needsInstallation: true,
   save: planSave,
   launch: () => ['cursor'],
 };
