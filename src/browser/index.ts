@@ -13,3 +13,4 @@ export type { ResumeStep } from './instructions';
 export type { TargetMachine } from './machine';
 export { type OpenedSession, type OpenOptions, openFiles } from './open';
 export { type PackedFile, type PackedSession, type PackOptions, packSession } from './pack';
+export { type PackTarget, packTargets } from './targets';

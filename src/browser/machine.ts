@@ -21,7 +21,7 @@ export function machineOf({ cwd: given, platform, home }: Partial<TargetMachine>
   if (!(isWindows || typed.startsWith('/')) || /\p{Cc}/u.test(typed)) {
     throw new TxcriptError(
       'invalid_option',
-      "`cwd` must be the project's directory in full, as `pwd` prints it, such as /home/ada/shop or C:\\Users\\ada\\shop",
+      "the project's directory must be given in full, as `pwd` prints it, such as /home/ada/shop or C:\\Users\\ada\\shop",
     );
   }
   const path = normalize(typed).replace(/(?<=[^:])\/$/, '');

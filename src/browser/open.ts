@@ -1,4 +1,5 @@
 import { TxcriptError } from '../../codecs/kit/errors';
+import { maskSecrets } from '../../codecs/kit/secrets';
 import type { SessionInfo } from '../../codecs/store';
 import type { ReadResult } from '../convert/read';
 import { type Warning, warnerFor } from '../sessions/list';
@@ -15,7 +16,7 @@ export interface OpenOptions {
   onWarning?: (warning: Warning) => void;
 }
 
-/** A session in the opened files. Its `path` is relative to them. */
+/** A session in the opened files. Its `path` is relative to them, and secrets in its `title` are masked. */
 export interface OpenedSession extends SessionInfo {
   /** Reads the session, with its side files. */
   load(options?: LoadOptions): Promise<ReadResult>;
@@ -52,6 +53,7 @@ export async function openFiles(
   return sessions.map((session) => ({
     ...session,
     path: shown(session.path),
+    title: session.title && maskSecrets(session.title),
     async load(options) {
       const { transcript, notes } = await loadSession(host, session, options);
       return { transcript, notes };

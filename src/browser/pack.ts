@@ -36,7 +36,7 @@ export interface PackedSession {
   zip: { name: string; bytes: Uint8Array<ArrayBuffer> };
   /** What to do once the ZIP is saved, in order. The last step starts the agent. */
   steps: ResumeStep[];
-  /** What the agent will lack, since its own program could not be asked. */
+  /** What the agent will lack, since its own program could not be asked, and what it needs before it shows the session. */
   warnings: string[];
   report: Report;
 }
@@ -72,6 +72,7 @@ class Packer {
 
   async take(step: SaveStep): Promise<void> {
     const product = this.plan.store.codec.name;
+    if (step.kind === 'file' && step.ifPresent) this.warnings.push(step.ifPresent);
     if (step.kind === 'file') await this.add(step.path, step.content);
     else if (step.kind === 'folder')
       for (const file of step.files) await this.add(join(step.path, file.name), file.content);
@@ -134,7 +135,8 @@ async function pack(source: ReadResult, to: string, options: PackOptions): Promi
     ...packer.chores,
     { text: `Start ${codec.name}.`, command: shell.run(resumeCommand(host, plan.store, plan.id)) },
   ];
-  const { files, warnings } = packer;
+  const { files } = packer;
+  const warnings = packer.warnings.concat(plan.advice ?? []);
   const zip = { name, bytes: zipOf(files, now) };
   return { harness: codec.id, id: plan.id, files, zip, steps, warnings, report: plan.report() };
 }
