@@ -95,10 +95,11 @@ export const geminiStore: Store = {
     const path = join(folder, 'chats', `session-${minute}-${meta.id.slice(0, 8)}.jsonl`);
     // The agent locks its register, and adds a folder to it on finding the marker.
     const content = [markerText(host, meta.cwd)];
+    const ifPresent = 'if you have used Gemini CLI in another folder of the same name, use `txcript continue` instead';
     return {
       path,
       steps: [
-        { kind: 'file', path: join(folder, MARKER), content, keepExisting: true },
+        { kind: 'file', path: join(folder, MARKER), content, keepExisting: true, ifPresent },
         { kind: 'file', path, content: text },
       ],
     };
