@@ -12,6 +12,9 @@ const START = URL.createObjectURL(
 export class Converter {
   private readonly worker = new Worker(START, { type: 'module' });
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+  private readonly stopped = new Promise<never>((_, reject) => {
+    this.worker.onerror = () => reject(new Error('the converter has stopped; reload the page'));
+  });
   private lastId = 0;
 
   constructor(onProgress: (progress: Progress) => void) {
@@ -22,15 +25,13 @@ export class Converter {
       if ('problem' in reply) caller?.reject(new Error(reply.problem));
       else caller?.resolve(reply.value);
     };
-    this.worker.onerror = () => {
-      for (const { reject } of this.waiting.values()) reject(new Error('the converter has stopped; reload the page'));
-    };
   }
 
   run<Job extends keyof Jobs>(job: Job, ...parameters: Parameters<Jobs[Job]>): Promise<Result<Job>> {
     const request: Request = { id: ++this.lastId, job, parameters };
     this.worker.postMessage(request);
-    return new Promise((resolve, reject) => this.waiting.set(request.id, { resolve, reject }));
+    const answer = new Promise<Result<Job>>((resolve, reject) => this.waiting.set(request.id, { resolve, reject }));
+    return Promise.race([answer, this.stopped]);
   }
 
   /** Jobs that are under way never answer. */

@@ -30,7 +30,9 @@ export function onFiles(take: (files: Promise<DroppedFile[]>) => void): void {
     byId(`choose-${id}`).onclick = () => input.click();
     input.onchange = () => {
       // A file loses its `webkitRelativePath` on the way to a worker in some browsers.
-      const files = Array.from(input.files ?? [], (file) => ({ file, path: file.webkitRelativePath || file.name }));
+      const files = Array.from(input.files ?? [], (file) =>
+        file.webkitRelativePath ? { file, path: file.webkitRelativePath } : file,
+      );
       input.value = '';
       take(Promise.resolve(files));
     };

@@ -7,6 +7,7 @@ import { Picker } from './picker';
 import { setReaderStyles, showConversation, showInReader } from './reader';
 
 const MOST_WARNINGS_SHOWN = 200;
+const DATABASE = /\.(db|vscdb|sqlite3?)$/i;
 
 const [mask, bar] = [byId<HTMLInputElement>('mask'), byId<HTMLProgressElement>('progress')];
 const picker = new Picker(choose);
@@ -29,6 +30,14 @@ function showWarnings(warnings: Warning[]): void {
   byId('passed-over-list').replaceChildren(...lines.map((line) => element('li', {}, ...line)));
 }
 
+/** A page cannot see the log beside a database that was dropped by itself. */
+function remindOfLog(files: DroppedFile[]): void {
+  const names = files.flatMap((file) => ('file' in file ? [] : file.name));
+  const lone = names.find((name) => DATABASE.test(name) && !names.includes(`${name}-wal`));
+  const reminder = `if there is a \`${lone}-wal\` beside this database, give both: its newest messages are there`;
+  byId('reminder').replaceChildren(...(lone ? sentence(reminder) : []));
+}
+
 function setOpening(converter?: Converter): void {
   if (opening !== shown) opening?.close();
   opening = converter;
@@ -46,6 +55,7 @@ async function open(files: Promise<DroppedFile[]>): Promise<void> {
     [shown, chosen] = [converter, undefined];
     byId('workspace').hidden = false;
     showWarnings(warnings);
+    remindOfLog(await files);
     setReaderStyles(styles);
     showInReader('Pick a conversation to read it.');
     offerTargets(targets);

@@ -11,7 +11,7 @@ const items = (lines: string[]) => lines.map((line) => element('li', {}, ...sent
 
 function group(name: string, lines: string[]): HTMLElement {
   const className = lines.length > 0 ? name.toLowerCase() : 'none';
-  const said = element('ul', {}, ...items(lines.length > 0 ? lines : ['nothing']));
+  const said = element('ul', {}, ...items(lines.length > 0 ? lines : ['Nothing']));
   return element('div', { className }, element('dt', {}, name), element('dd', {}, said));
 }
 

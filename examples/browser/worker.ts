@@ -52,6 +52,13 @@ function summarised(report: Report): Report {
   return { ...report, notes: notes.list() };
 }
 
+function problemWith(error: unknown): string {
+  if (!(error instanceof TxcriptError)) return `something went wrong (${error})`;
+  // The library's own advice is for programs.
+  if (error.code === 'incomplete_session') return "this session starts in another file: drop the agent's whole folder";
+  return error.message;
+}
+
 const jobs = {
   async open(files: DroppedFile[]) {
     const warnings: Warning[] = [];
@@ -90,6 +97,6 @@ addEventListener('message', async ({ data: { id, job, parameters } }: MessageEve
   try {
     send({ id, value: await Reflect.apply(jobs[job], jobs, parameters) });
   } catch (error) {
-    send({ id, problem: error instanceof TxcriptError ? error.message : `something went wrong (${error})` });
+    send({ id, problem: problemWith(error) });
   }
 });

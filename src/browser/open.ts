@@ -24,6 +24,12 @@ export interface OpenedSession extends SessionInfo {
 
 const shown = (text: string) => text.replaceAll(`${DROPPED}/`, '');
 
+/** The user never saw the folder that the files appear in. */
+function rethrowShown(error: unknown): never {
+  if (error instanceof TxcriptError) error.message = shown(error.message);
+  throw error;
+}
+
 /**
  * The sessions in some files, newest first: session text, account exports, ZIPs, databases with their `-wal` files,
  * and agents' folders. If there is none and something could not be read, it throws that reason.
@@ -45,7 +51,9 @@ export async function openFiles(
   const host = hostOver(tree);
   const [first, second] = await tree.list(DROPPED);
   const path = first && !second ? first.path : DROPPED;
-  const sessions = await sessionsIn(host, path, { from, onWarning: warn, isSelection: path === DROPPED });
+  const sessions = await sessionsIn(host, path, { from, onWarning: warn, isSelection: path === DROPPED }).catch(
+    rethrowShown,
+  );
   if (sessions.length === 0 && firstWarning)
     throw new TxcriptError('unreadable', `${firstWarning.path}: ${firstWarning.message}`);
   listener = undefined;
@@ -55,7 +63,7 @@ export async function openFiles(
     path: shown(session.path),
     title: session.title && maskSecrets(session.title),
     async load(options) {
-      const { transcript, notes } = await loadSession(host, session, options);
+      const { transcript, notes } = await loadSession(host, session, options).catch(rethrowShown);
       return { transcript, notes };
     },
   }));
