@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { STORES } from '../../codecs/stores';
-import { openFiles, packSession } from '../../src/browser';
+import { openFiles, packSession, packTargets } from '../../src/browser';
 import { listSessions } from '../../src/node';
 import { canSaveTo } from '../../src/sessions/plan';
 import { assistant, transcriptFrom, user } from '../support/build';
@@ -83,6 +83,7 @@ describe('packSession', () => {
   test.each(targets)('gives files in which %s finds the session, masked, or says why it cannot', async (to) => {
     const home = scratchHome();
     const packed = await packSession(transcript, to, { cwd: `${home}/shop/`, home }).catch((error) => error);
+    expect(packTargets().some(({ id }) => id === to)).toBe(!(packed instanceof Error));
     if (packed instanceof Error)
       return expect(packed.message).toMatch(/(own database|own installation).*txcript continue/);
     const unzipped = unzipSync(packed.zip.bytes);
@@ -112,6 +113,11 @@ describe('packSession', () => {
         .map((line) => JSON.parse(line).id),
     ).toEqual(['mine', id]);
     expect(statSync(join(home, files[0].path)).mode & 0o777).toBe(0o600);
+  });
+
+  test('warns that an index which the user already has will not list the session', async () => {
+    const { warnings } = await packSession(transcript, 'antigravity', { cwd: '/home/ada/shop' });
+    expect(warnings).toEqual([expect.stringMatching(/used Antigravity before.*not in Antigravity's \/resume list/)]);
   });
 
   test('spells a Windows directory and its steps as Windows does', async () => {
