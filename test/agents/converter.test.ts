@@ -114,7 +114,7 @@ describe('a download resumes', () => {
 describe('the page', () => {
   test('packs for every agent that it offers', async () => {
     const { page } = await converter();
-    await drop(page, recording('claude_code/basic').home);
+    await drop(page, recording('claude_code/media').home);
     await readerOf(page).locator('article').first().waitFor();
     for (const { id } of packTargets()) {
       await page.getByLabel('Agent', { exact: true }).selectOption(id);
