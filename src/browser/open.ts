@@ -1,4 +1,5 @@
 import { TxcriptError } from '../../codecs/kit/errors';
+import { maskSecrets } from '../../codecs/kit/secrets';
 import type { SessionInfo } from '../../codecs/store';
 import type { ReadResult } from '../convert/read';
 import { type Warning, warnerFor } from '../sessions/list';
@@ -15,13 +16,19 @@ export interface OpenOptions {
   onWarning?: (warning: Warning) => void;
 }
 
-/** A session in the opened files. Its `path` is relative to them. */
+/** A session in the opened files. Its `path` is relative to them, and secrets in its `title` are masked. */
 export interface OpenedSession extends SessionInfo {
   /** Reads the session, with its side files. */
   load(options?: LoadOptions): Promise<ReadResult>;
 }
 
 const shown = (text: string) => text.replaceAll(`${DROPPED}/`, '');
+
+/** The user never saw the folder that the files appear in. */
+function rethrowShown(error: unknown): never {
+  if (error instanceof TxcriptError) error.message = shown(error.message);
+  throw error;
+}
 
 /**
  * The sessions in some files, newest first: session text, account exports, ZIPs, databases with their `-wal` files,
@@ -44,7 +51,9 @@ export async function openFiles(
   const host = hostOver(tree);
   const [first, second] = await tree.list(DROPPED);
   const path = first && !second ? first.path : DROPPED;
-  const sessions = await sessionsIn(host, path, { from, onWarning: warn, isSelection: path === DROPPED });
+  const sessions = await sessionsIn(host, path, { from, onWarning: warn, isSelection: path === DROPPED }).catch(
+    rethrowShown,
+  );
   if (sessions.length === 0 && firstWarning)
     throw new TxcriptError('unreadable', `${firstWarning.path}: ${firstWarning.message}`);
   listener = undefined;
@@ -52,8 +61,9 @@ export async function openFiles(
   return sessions.map((session) => ({
     ...session,
     path: shown(session.path),
+    title: session.title && maskSecrets(session.title),
     async load(options) {
-      const { transcript, notes } = await loadSession(host, session, options);
+      const { transcript, notes } = await loadSession(host, session, options).catch(rethrowShown);
       return { transcript, notes };
     },
   }));
