@@ -1,9 +1,10 @@
 import { join } from 'pathe';
 import type { JsonObject } from '../../schemas';
+import { headRecords } from '../kit/ends';
 import { filesUnder, readTextIfPresent } from '../kit/files';
 import { asString, asText } from '../kit/json';
 import { parseRecords } from '../kit/jsonl';
-import { headRecords } from '../kit/listing';
+
 import type { Host } from '../store';
 import { headerOf } from './records';
 
@@ -43,7 +44,7 @@ export const sessionFolders = (root: string) =>
   ] as const;
 
 export const readHeader = async (host: Host, path: string): Promise<JsonObject> =>
-  headerOf((await headRecords(host, path, 2)).records[0]);
+  headerOf((await headRecords(host, path, 2))[0]);
 
 type Titles = Map<string | undefined, string | undefined>;
 

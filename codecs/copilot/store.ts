@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'pathe';
-import { describeEach, headRecords } from '../kit/listing';
+import { headRecords } from '../kit/ends';
+import { describeEach } from '../kit/listing';
 import { describeLogOrDocument, foldFile } from '../kit/logs';
 import { oneLine } from '../kit/text';
 import type { Entry, Host, SessionInfo, Store } from '../store';
@@ -48,7 +49,7 @@ export const copilotStore: Store = {
   async open(host, { path, isFolder }) {
     const log = join(path, EVENTS_FILE);
     if (!isFolder || (await host.stat(log))?.isFolder !== false) return undefined;
-    if (!(await headRecords(host, log, 4096)).records.some(isTellingEvent)) return undefined;
+    if (!(await headRecords(host, log, 4096)).some(isTellingEvent)) return undefined;
     const session = await describe(host, log);
     return session ? [basename(dirname(path)) === SESSIONS ? { ...session, id: basename(path) } : session] : [];
   },

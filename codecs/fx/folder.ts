@@ -1,10 +1,11 @@
 import { basename, join, normalize } from 'pathe';
 import type { JsonObject, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
+import { headRecords } from '../kit/ends';
 import { malformed } from '../kit/errors';
 import { forEachFileRecord, isSafeName, readJsonIfPresent } from '../kit/files';
 import { asCount, asObject, asString } from '../kit/json';
-import { headRecords, infoOf, listingContext } from '../kit/listing';
+import { infoOf, listingContext } from '../kit/listing';
 import { Notes } from '../kit/notes';
 import { decodeText } from '../kit/text';
 import { asTime } from '../kit/time';
@@ -17,7 +18,7 @@ export const LOG = 'events.jsonl';
 /** Other agents keep an `events.jsonl` too, so its first line decides. */
 export async function isSessionFolder(host: Host, folder: string): Promise<boolean> {
   const log = join(folder, LOG);
-  return (await host.stat(log))?.isFolder === false && (await headRecords(host, log, 4096)).records.some(isEvent);
+  return (await host.stat(log))?.isFolder === false && (await headRecords(host, log, 4096)).some(isEvent);
 }
 
 const readPart = async (host: Host, folder: string, name: string) =>

@@ -1,10 +1,11 @@
 import { basename, dirname, join } from 'pathe';
 import type { Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
+import { headRecords } from '../kit/ends';
 import { malformed } from '../kit/errors';
 import { filesUnder, isSafeName } from '../kit/files';
 import { defined } from '../kit/json';
-import { describeEach, headRecords } from '../kit/listing';
+import { describeEach } from '../kit/listing';
 import { describeFolders, describeLogOrDocument, foldFile, withSubagentFiles } from '../kit/logs';
 import { millisecondTime } from '../kit/time';
 import type { Host, SessionInfo, Store, Warn } from '../store';
@@ -39,7 +40,7 @@ async function sessionsIn(host: Host, folder: string, isSuperseded: boolean, war
   );
   const cwd = files.length > 0 ? await directoryOf(host, folder) : undefined;
   return describeEach(files, warn, async ({ path }) => {
-    const isChild = path.endsWith('.jsonl') && (await headRecords(host, path, 1)).records[0]?.kind === 'subagent';
+    const isChild = path.endsWith('.jsonl') && (await headRecords(host, path, 1))[0]?.kind === 'subagent';
     const session = isChild ? undefined : await describeLogOrDocument(host, path, gemini);
     if (session && !session.id) throw malformed(gemini.id, 'it has no header');
     return session && defined({ ...session, cwd: cwd ?? session.cwd, dormant: isSuperseded || undefined });

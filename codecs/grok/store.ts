@@ -1,8 +1,9 @@
 import { dirname, join } from 'pathe';
+import { headRecords } from '../kit/ends';
 import { filesUnder, readJsonIfPresent, readSessionFile, readTextIfPresent } from '../kit/files';
 import { asObject, asObjects, asText, parseJson } from '../kit/json';
 import { jsonLine } from '../kit/jsonl';
-import { describeEach, headRecords } from '../kit/listing';
+import { describeEach } from '../kit/listing';
 import type { Entry, Host, SaveStep, Store } from '../store';
 import { CHAT, childrenOf, describeFolder, projectFolder, readFolder, SUMMARY, UPDATES } from './folder';
 import { grok } from './index';
@@ -15,7 +16,7 @@ const root = (host: Host) => host.env('GROK_HOME') ?? join(host.home, '.grok');
 async function isSessionFolder(host: Host, folder: string): Promise<boolean> {
   const startsWith = async (name: string, isOurs: (record: unknown) => boolean) =>
     (await host.stat(join(folder, name)))?.isFolder === false &&
-    (await headRecords(host, join(folder, name), HEAD_LENGTH)).records.some(isOurs);
+    (await headRecords(host, join(folder, name), HEAD_LENGTH)).some(isOurs);
   return (
     isSummaryFile(await readJsonIfPresent(host, join(folder, SUMMARY))) ||
     (await startsWith(UPDATES, isUpdate)) ||

@@ -2,16 +2,17 @@ import type { JsonObject, Transcript } from '../../schemas';
 import type { Codec, Fold, ReadContext } from '../codec';
 import type { Entry, FileStat, Host, Location, SessionInfo, Warn } from '../store';
 import { firstPrompt } from './blocks';
+import { firstRecords, skimEnds } from './ends';
 import { TxcriptError } from './errors';
 import { forEachLine } from './files';
 import { defined } from './json';
-import { lineReader, parseRecords } from './jsonl';
+import { lineReader } from './jsonl';
 import { Notes } from './notes';
 import { maskSecrets } from './secrets';
-import { decodeText, oneLine } from './text';
+import { oneLine } from './text';
 
-const END_BYTES = 64 * 1024;
-const GLANCE_BYTES = 16 * 1024;
+/** How far into a file a listing looks for the first prompt. */
+const LONGEST_OPENING = 32 * 1024 * 1024;
 
 /** Describes each item; one that fails is a warning and hides no other. Undefined means "not a session". */
 export async function describeEach<Item extends { path: string }>(
@@ -75,37 +76,6 @@ export const infoOf = (
     size: stat.size,
   });
 
-/** The records on the whole lines that make up the first `length` characters or so. */
-export async function headRecords(host: Host, path: string, length: number, notes = new Notes()) {
-  const records: JsonObject[] = [];
-  const read = lineReader((record) => records.push(record), notes);
-  let seen = 0;
-  await forEachLine(host, path, (line) => {
-    read(line);
-    seen += line.length + 1;
-    return seen < length;
-  });
-  return { records, seen, isWhole: seen < length };
-}
-
-/** The records that end near the start of a file, or else its first. A long record that follows them is not read. */
-async function firstRecords(host: Host, path: string): Promise<JsonObject[]> {
-  const start = path.endsWith('.zst') ? new Uint8Array() : await host.read(path, 0, GLANCE_BYTES);
-  const records = parseRecords(decodeText(start.subarray(0, start.lastIndexOf(0x0a) + 1)));
-  return records.length > 0 ? records : (await headRecords(host, path, 2)).records;
-}
-
-async function tailRecords(host: Host, path: string, from: number, size: number): Promise<JsonObject[]> {
-  if (path.endsWith('.zst')) return [];
-  const text = decodeText(await host.read(path, Math.max(from - 2, size - END_BYTES), size));
-  return parseRecords(text.slice(text.indexOf('\n') + 1 || text.length));
-}
-
-function foldRecords(fold: Fold, records: readonly JsonObject[]): Transcript {
-  for (const [index, record] of records.entries()) fold.add(record, index + 1);
-  return fold.finish();
-}
-
 /**
  * Describes a file of a line format by folding only its two ends, with the head grown until it holds a prompt.
  * Undefined if it has no messages, or if `isListed` turns its first records down.
@@ -123,29 +93,52 @@ export async function describeLineFile(
   return host.describeFile ? host.describeFile({ harness: codec.id, path, stat, describe, seemsListed }) : describe();
 }
 
+function foldRecords(fold: Fold, records: readonly JsonObject[]): Transcript {
+  for (const [index, record] of records.entries()) fold.add(record, index + 1);
+  return fold.finish();
+}
+
+/** Reads until `isEnough`, which is asked each time that the number of records has doubled. */
+async function readOpening(host: Host, path: string, notes: Notes, isEnough: (records: JsonObject[]) => boolean) {
+  const records: JsonObject[] = [];
+  const read = lineReader((record) => records.push(record), notes);
+  let [lines, length, nextCheck] = [0, 0, 2];
+  await forEachLine(host, path, (line) => {
+    read(line);
+    lines++;
+    length += line.length;
+    if (records.length < nextCheck) return length < LONGEST_OPENING;
+    nextCheck *= 2;
+    return !isEnough(records);
+  });
+  return { records, lines };
+}
+
 async function describeEnds(
   host: Host,
   path: string,
   stat: FileStat,
-  codec: Codec,
+  { id, name, fold }: Codec,
   isListed: (head: JsonObject[]) => boolean,
 ): Promise<SessionInfo | undefined> {
-  if (!codec.fold) return undefined;
-  for (let length = END_BYTES; ; length *= 8) {
-    const context = listingContext(stat);
-    const { records, seen, isWhole } = await headRecords(host, path, length, context.notes);
-    if (isWhole && records.length === 0 && context.notes.list().length > 0) {
-      throw new TxcriptError('malformed', `not a ${codec.name} session`);
-    }
-    if (!isListed(records)) return undefined;
-    const start = foldRecords(codec.fold(context), records);
-    const prompt = firstPrompt(start.messages, maskSecrets);
-    if (!isWhole && prompt === undefined && length < END_BYTES * 512) continue;
-    if (isWhole && start.messages.length === 0 && !context.notes.has('partial_history')) return undefined;
-    const tail = isWhole ? [] : await tailRecords(host, path, seen, stat.size);
-    const { meta, messages } = tail.length > 0 ? foldRecords(codec.fold(context), records.concat(tail)) : start;
-    const session = infoOf(codec.id, { meta: { ...meta, title: meta.title ?? prompt }, messages }, { path }, stat);
-    // A last line longer than the tail hides the time of the last message.
-    return isWhole || tail.length > 0 ? session : { ...session, updated: context.now };
-  }
+  if (!fold) return undefined;
+  const context = listingContext(stat);
+  const promptIn = (records: JsonObject[]) => firstPrompt(foldRecords(fold(context), records).messages, maskSecrets);
+  let opening: string | undefined;
+  const { records, lines } = await readOpening(host, path, context.notes, (soFar) => {
+    opening = promptIn(soFar);
+    return opening !== undefined || !isListed(soFar);
+  });
+  if (records.length === 0 && context.notes.has('damaged_line'))
+    throw new TxcriptError('malformed', `not a ${name} session`);
+  if (!isListed(records)) return undefined;
+
+  const { head, tail, reachesEnd } = await skimEnds(host, path, stat.size, lines);
+  const { meta, messages } = foldRecords(fold(context), records.concat(head, tail));
+  if (messages.length === 0 && opening === undefined && !context.notes.has('partial_history')) return undefined;
+  // The file's first prompt may have been taken back, and a prompt in the tail is not the first.
+  const early = messages.filter(({ line = 0 }) => line <= records.length + head.length);
+  const title = meta.title ?? firstPrompt(early, maskSecrets) ?? opening;
+  const session = infoOf(id, { meta: { ...meta, title }, messages }, { path }, stat);
+  return reachesEnd ? session : { ...session, updated: context.now };
 }
