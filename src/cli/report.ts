@@ -16,16 +16,23 @@ function sentence(notes: readonly Note[], code: Note['code']): string {
   return noteOf(code, count).message + where;
 }
 
-/** Tells the notes in plain lines, worst first. Bookkeeping shows only when `verbose`. */
-export function tellNotes(notes: readonly Note[], verbose = false): void {
-  for (const kind of KINDS.filter((name) => verbose || name !== 'skipped')) {
+/** The notes in plain sentences, worst first. Bookkeeping shows only when `verbose`. */
+export const noteLines = (notes: readonly Note[], verbose = false) =>
+  KINDS.filter((name) => verbose || name !== 'skipped').flatMap((kind) => {
     const codes = new Set(notes.filter((note) => note.kind === kind).map(({ code }) => code));
-    for (const code of codes) tell(`  ${kind}: ${sentence(notes, code)}`);
-  }
+    return [...codes].map((code) => ({ kind, text: sentence(notes, code) }));
+  });
+
+export function keptInWords({ kept }: Report): string {
+  const images = kept.images > 0 ? [counted(kept.images, 'image')] : [];
+  return [counted(kept.messages, 'message'), counted(kept.toolCalls, 'tool call'), ...images].join(', ');
 }
 
-export function tellReport({ kept, notes }: Report, verbose = false): void {
-  const images = kept.images > 0 ? [counted(kept.images, 'image')] : [];
-  tell(`  kept: ${[counted(kept.messages, 'message'), counted(kept.toolCalls, 'tool call'), ...images].join(', ')}`);
-  tellNotes(notes, verbose);
+export function tellNotes(notes: readonly Note[], verbose = false): void {
+  for (const { kind, text } of noteLines(notes, verbose)) tell(`  ${kind}: ${text}`);
+}
+
+export function tellReport(report: Report, verbose = false): void {
+  tell(`  kept: ${keptInWords(report)}`);
+  tellNotes(report.notes, verbose);
 }

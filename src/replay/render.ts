@@ -15,24 +15,28 @@ export interface RenderReplayOptions {
   paint?: (label: string, status: CallStatus) => string;
 }
 
-const summary = ({ ok, fail, unknown }: CallCounts) =>
+export const summary = ({ ok, fail, unknown }: CallCounts) =>
   `${counted(ok + fail + unknown, 'call')}: ${ok} ok, ${fail} failed, ${unknown} unknown`;
 
-function whereOf({ call_line, result_line, message }: ReplayCall): string {
+export function whereOf({ call_line, result_line, message }: ReplayCall): string {
   if (call_line === undefined) return `#${message}`;
   return result_line === undefined ? `line ${call_line}` : `lines ${call_line} → ${result_line}`;
 }
 
-function callLines(call: ReplayCall, episode: number, { paint = (label) => label }: RenderReplayOptions): string[] {
-  const { number, status, kind, target, exit_code, detail, later_ok: later } = call;
-  const label = paint(status.toUpperCase().padEnd(7), status);
+/** Why a call failed or is unknown, and whether that was made good. */
+export function remarksOn({ exit_code, detail, later_ok: later }: ReplayCall, episode: number): string[] {
   const why = [exit_code && `exit ${exit_code}`, detail && oneLine(detail, 120)].filter(Boolean).join(': ');
   const place =
     later && (later.episode === episode ? `call ${later.call}` : `episode ${later.episode}, call ${later.call}`);
-  const remarks = [why, place && `later succeeded on the same target (${place})`].filter(Boolean);
+  return [why, place && `later succeeded on the same target (${place})`].flatMap((remark) => remark || []);
+}
+
+function callLines(call: ReplayCall, episode: number, { paint = (label) => label }: RenderReplayOptions): string[] {
+  const { number, status, kind, target } = call;
+  const label = paint(status.toUpperCase().padEnd(7), status);
   return [
     `${String(number).padStart(5)}  ${label}  ${kind.padEnd(6)}  ${oneLine(target, 100)}  (${whereOf(call)})`,
-    ...remarks.map((remark) => `${' '.repeat(24)}${remark}`),
+    ...remarksOn(call, episode).map((remark) => `${' '.repeat(24)}${remark}`),
   ];
 }
 

@@ -50,7 +50,7 @@ export class SessionFinder {
     host.describeFile = async (file) => {
       await pause();
       onProgress?.({ done: done++ });
-      const isWorthReading = !isNarrowed && file.stat.size <= SMALL_FILE_BYTES;
+      const isWorthReading = options.readAhead !== false && !isNarrowed && file.stat.size <= SMALL_FILE_BYTES;
       const describe = async () => (isWorthReading && (await this.texts.readAhead(job, file))) || file.describe();
       return cache ? cache.recall(file.path, file.stat, describe) : file.describe();
     };

@@ -47,6 +47,8 @@ export interface SourceOptions extends Omit<ListOptions, 'limit'> {
 export interface FinderOptions extends SourceOptions {
   /** How many characters of text to hold in memory for later searches. */
   memory?: number;
+  /** False lists as fast as it can, and leaves all reading to the first search. */
+  readAhead?: boolean;
 }
 
 /** Options of searching every session on the machine. */
