@@ -1,0 +1,13 @@
+import { readFile } from 'node:fs/promises';
+import { Hono } from 'hono';
+import { transcriptStyles } from '../../render/styles';
+
+/** The page itself, which holds no data and so needs no token. */
+export function pageRoutes(folder: URL) {
+  const built = (name: string) => readFile(new URL(name, folder), 'utf8');
+  const typed = (type: string) => ({ 'Content-Type': `text/${type}; charset=utf-8` });
+  return new Hono()
+    .get('/', async (context) => context.html(await built('index.html')))
+    .get('/main.js', async (context) => context.body(await built('main.js'), 200, typed('javascript')))
+    .get('/page.css', async (context) => context.body(transcriptStyles + (await built('page.css')), 200, typed('css')));
+}

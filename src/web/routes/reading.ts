@@ -1,0 +1,62 @@
+import { Hono } from 'hono';
+import * as z from 'zod/mini';
+import { oneLine } from '../../../codecs/kit/text';
+import type { Transcript } from '../../../schemas';
+import { noteLines } from '../../cli/report';
+import { renderHtmlHeader } from '../../render/html';
+import { entriesOf, subagentAside, titleOf } from '../../render/layout';
+import { shortened } from '../../render/plain';
+import { type Episode, type Replay, replay } from '../../replay';
+import type { Outline } from '../api';
+import { parameters } from '../guards';
+import type { Library } from '../library';
+
+const MOST_MESSAGES = 200;
+const LONGEST_TARGET = 300;
+const LONGEST_SPEECH = 800;
+
+const session = z.string();
+const upTo = (most: number) => z.pipe(z.coerce.number(), z.int().check(z.nonnegative(), z.lte(most)));
+
+const asidesOf = (transcript: Transcript): Outline['asides'] =>
+  entriesOf(transcript).flatMap(({ before, items, after }, index) =>
+    [...before, ...items.flatMap(({ subagents }) => subagents.map(subagentAside)), ...after].map((aside) => ({
+      label: aside.label,
+      title: titleOf(aside.transcript),
+      message: index + 1,
+    })),
+  );
+
+async function outline(library: Library, name: string): Promise<Outline> {
+  const { transcript, notes } = await library.reopen(name);
+  return {
+    harness: (await library.find(name)).harness,
+    title: titleOf(transcript),
+    headerHtml: renderHtmlHeader(transcript),
+    messages: transcript.messages.length,
+    asides: asidesOf(transcript),
+    notes: noteLines(notes),
+  };
+}
+
+const inBrief = ({ request, claim, calls, ...episode }: Episode): Episode => ({
+  ...episode,
+  request: shortened(request, LONGEST_SPEECH),
+  claim: claim && shortened(claim, LONGEST_SPEECH),
+  calls: calls.map((call) => ({ ...call, target: oneLine(call.target, LONGEST_TARGET) })),
+});
+
+/** One session: its outline, its messages as HTML a few at a time, and its replay. */
+export const readingRoutes = (library: Library) =>
+  new Hono()
+    .get('/outline', async (context) => context.json(await outline(library, parameters(context, { session }).session)))
+    .get('/messages', async (context) => {
+      const wanted = parameters(context, { session, start: upTo(Number.MAX_SAFE_INTEGER), count: upTo(MOST_MESSAGES) });
+      const { messageHtml } = await library.open(wanted.session);
+      return context.json(Array.from({ length: wanted.count }, (_, offset) => messageHtml(wanted.start + offset)));
+    })
+    .get('/replay', async (context) => {
+      const { transcript } = await library.open(parameters(context, { session }).session);
+      const { episodes, counts } = replay(transcript);
+      return context.json({ episodes: episodes.map(inBrief), counts } satisfies Replay);
+    });

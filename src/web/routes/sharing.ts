@@ -1,0 +1,44 @@
+import { Readable } from 'node:stream';
+import { Hono } from 'hono';
+import * as z from 'zod/mini';
+import { Notes } from '../../../codecs/kit/notes';
+import type { Transcript } from '../../../schemas';
+import { prepare } from '../../convert/write';
+import { codecNamed } from '../../harnesses';
+import { HANDOFF_MODES, renderHandoff } from '../../render/handoff';
+import { htmlPieces } from '../../render/html';
+import { markdownPieces } from '../../render/markdown';
+import { loadSession } from '../../sessions/load';
+import { parameters } from '../guards';
+import type { Library } from '../library';
+
+const DOCUMENTS: Record<'md' | 'html', (transcript: Transcript) => Iterable<string>> = {
+  md: markdownPieces,
+  html: htmlPieces,
+};
+
+/** Simple is an archive, so it is made from the session itself and not from what is shown of it. */
+async function asSimple(library: Library, name: string): Promise<Iterable<string>> {
+  const { transcript } = await loadSession(library.host, await library.find(name), { partial: true });
+  return prepare(transcript, codecNamed('simple'), { redact: !library.keepSecrets }, new Notes()).text;
+}
+
+/** A session as a file to download, and as a prompt for another agent. */
+export const sharingRoutes = (library: Library) =>
+  new Hono()
+    .get('/export', async (context) => {
+      const { session, format } = parameters(context, {
+        session: z.string(),
+        format: z.enum(['simple', 'md', 'html']),
+      });
+      const pieces =
+        format === 'simple'
+          ? await asSimple(library, session)
+          : DOCUMENTS[format]((await library.reopen(session)).transcript);
+      const bytes = Readable.toWeb(Readable.from(pieces, { objectMode: false })) as ReadableStream;
+      return context.body(bytes, 200, { 'Content-Type': 'application/octet-stream' });
+    })
+    .get('/handoff', async (context) => {
+      const { session, mode } = parameters(context, { session: z.string(), mode: z.optional(z.enum(HANDOFF_MODES)) });
+      return context.text(renderHandoff((await library.reopen(session)).transcript, { mode }));
+    });

@@ -1,0 +1,43 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { onTestFinished } from 'vitest';
+import { write } from '../../src';
+import { assistant, ran, transcriptFrom, user } from '../support/build';
+import { CLI, cliEnvironment } from '../support/cli';
+import { writeFile } from '../support/scratch';
+import { GITHUB_TOKEN } from '../support/secrets';
+
+export const MARKUP = '</title></pre><img src=x onerror="window.ran=1"><script>window.ran=1</script>';
+
+/** The id of the nth made-up session. */
+export const idOf = (number: number) => `00000000-0000-4000-8000-${String(number).padStart(12, '0')}`;
+
+/** Puts a Claude Code session in a home, and gives the name that requests know it by. */
+export function addSession(home: string, number: number, messages: unknown[], meta = {}, project = 'shop') {
+  const id = idOf(number);
+  const { text } = write(transcriptFrom(messages, { id, ...meta }), 'claude_code');
+  writeFile(home, `.claude/projects/${project}/${id}.jsonl`, text);
+  return `claude_code/${id}`;
+}
+
+/** A session with markup and a secret wherever text can be. */
+export function addAwkwardSession(home: string) {
+  const text = `${MARKUP} ${GITHUB_TOKEN}`;
+  const messages = [
+    user(`zebra ${text}`),
+    ...ran('a', `echo ${text}`, `okapi ${text}`, { is_error: true }),
+    assistant(text),
+  ];
+  return addSession(home, 1, messages, { title: text, cwd: `/home/dev/${MARKUP}` });
+}
+
+/** Runs the built `txcript web` until the test ends. It shares the test's network, or it could not be reached. */
+export async function runWeb(home: string, args = ['--no-open']) {
+  const options = { cwd: join(home, 'shop'), env: cliEnvironment(home) };
+  const child = spawn(process.execPath, [CLI, 'web', ...args], options);
+  onTestFinished(() => void child.kill());
+  const [url] = await once(createInterface({ input: child.stdout }), 'line');
+  return { url, child };
+}
