@@ -49,4 +49,12 @@ export default defineConfig([
       js: "import { createRequire as requireFor } from 'node:module'; const require = requireFor(import.meta.url);",
     },
   },
+  {
+    ...common,
+    entry: { main: 'src/web/page/main.ts', page: 'src/web/page/page.css', index: 'src/web/page/index.html' },
+    outDir: 'dist/web',
+    format: 'esm',
+    platform: 'browser',
+    loader: { '.html': 'copy' },
+  },
 ]);

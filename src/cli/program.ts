@@ -19,6 +19,7 @@ const COMMANDS: Record<string, Loader> = {
   find: () => import('./commands/find'),
   stats: () => import('./commands/stats'),
   mcp: () => import('./commands/mcp'),
+  web: () => import('./commands/web'),
   harnesses: () => import('./commands/harnesses'),
   completion: () => import('./commands/completion'),
   init: () => import('./commands/init'),
