@@ -23,6 +23,7 @@ import type { SessionRef } from '../sessions/resolve';
 import { storeNamed } from '../sessions/stores';
 import { keepingByHand } from './by-hand';
 import { execute } from './execute';
+import { chunksOf } from './files';
 
 /** A session that is ready to be resumed. */
 export interface SavedSession {
@@ -65,6 +66,15 @@ function resumable(host: Host, store: Store, id: string) {
 
 const needsLiveStore = (step: SaveStep) => (step.kind === 'sql' || step.kind === 'exchange') && !step.ifFailed;
 
+/** A writer runs, and adds its notes, only as its text is taken. So a dry run takes the text too, and keeps none. */
+async function rehearse(steps: readonly SaveStep[]): Promise<string[]> {
+  for (const step of steps) {
+    const files = step.kind === 'folder' ? step.files : step.kind === 'file' ? [step] : [];
+    for (const { content } of files) for await (const _ of chunksOf(content));
+  }
+  return [];
+}
+
 async function carryOut(host: Host, plan: PlannedSave, { out, dryRun }: SaveToDiskOptions): Promise<SavedSession> {
   const { store, id, path, cwd, steps } = plan;
   if (out !== undefined && steps.some(needsLiveStore)) {
@@ -73,7 +83,7 @@ async function carryOut(host: Host, plan: PlannedSave, { out, dryRun }: SaveToDi
       `${store.codec.name} sessions cannot be saved to a folder; \`txcript convert\` gives the session text`,
     );
   }
-  const warnings = dryRun ? [] : await keepingByHand(host, plan, () => execute(host, steps));
+  const warnings = dryRun ? await rehearse(steps) : await keepingByHand(host, plan, () => execute(host, steps));
   if (plan.advice && !dryRun) warnings.push(plan.advice);
   return { ...resumable(host, store, id), path, cwd, report: plan.report(), warnings, isOriginal: false };
 }
