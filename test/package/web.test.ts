@@ -22,7 +22,6 @@ afterAll(() => browser.close());
 async function openPage(home: string, options = {}) {
   const { url, child } = await runWeb(home);
   const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'], ...options });
-  context.setDefaultTimeout(120_000);
   const page = await context.newPage();
   const faults = [];
   page.on('pageerror', (error) => faults.push(error.message));
@@ -36,11 +35,11 @@ async function openPage(home: string, options = {}) {
     expect(faults).toEqual([]);
   });
   await page.goto(url);
-  await page.locator('.status').getByText('session').waitFor();
+  await page.locator('.status').getByText('session').waitFor({ timeout: 120_000 });
   return { page, url, child };
 }
 
-const eventually = (look) => expect.poll(look, { timeout: 60_000 });
+const eventually = (look) => expect.poll(look, { timeout: 20_000 });
 const tab = (page, name) => page.getByRole('link', { name, exact: true }).click();
 const shown = (page) => page.locator('.view:not([inert])');
 const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
@@ -124,13 +123,13 @@ test('filters narrow the list, and a newer keystroke cancels the older search', 
 });
 
 test.each([
-  ['claude_code/subagent', 'Subagent'],
-  ['pi/branched', 'Abandoned branch'],
-])('the side conversations of %s can be reached', async (recording, label) => {
+  ['claude_code/subagent', '7772dd55', 'Subagent'],
+  ['pi/branched', '01a2cdba-546d', 'Abandoned branch'],
+])('the side conversations of %s can be reached', async (recording, id, label) => {
   const { page } = await openPage(scratchHome(recording));
-  await page.locator('.session').last().click();
+  await page.locator(`[data-session*="${id}"] .session`).click();
   await page.getByText('Branches and subagents').click();
-  await page.getByRole('link', { name: label }).first().click();
+  await shown(page).getByRole('link', { name: label }).first().click();
   await page.locator('.tx-aside[open] .tx-message').first().waitFor();
 });
 

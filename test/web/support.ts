@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { write } from '../../src';
 import { assistant, ran, transcriptFrom, user } from '../support/build';
@@ -17,20 +17,20 @@ export const idOf = (number: number) => `00000000-0000-4000-8000-${String(number
 /** Puts a Claude Code session in a home, and gives the name that requests know it by. */
 export function addSession(home: string, number: number, messages: unknown[], meta = {}, project = 'shop') {
   const id = idOf(number);
-  const { text } = write(transcriptFrom(messages, { id, ...meta }), 'claude_code');
-  writeFile(home, `.claude/projects/${project}/${id}.jsonl`, text);
+  const written = write(transcriptFrom(messages, { id, ...meta }), 'claude_code');
+  writeFile(home, `.claude/projects/${project}/${id}.jsonl`, written.text);
   return `claude_code/${id}`;
 }
 
 /** A session with markup and a secret wherever text can be. */
 export function addAwkwardSession(home: string) {
-  const text = `${MARKUP} ${GITHUB_TOKEN}`;
+  const awkward = `${MARKUP} ${GITHUB_TOKEN}`;
   const messages = [
-    user(`zebra ${text}`),
-    ...ran('a', `echo ${text}`, `okapi ${text}`, { is_error: true }),
-    assistant(text),
+    user(`zebra ${awkward}`),
+    ...ran('a', `echo ${awkward}`, `okapi ${awkward}`, { is_error: true }),
+    assistant(awkward),
   ];
-  return addSession(home, 1, messages, { title: text, cwd: `/home/dev/${MARKUP}` });
+  return addSession(home, 1, messages, { title: awkward, cwd: `/home/dev/${MARKUP}` });
 }
 
 /** Runs the built `txcript web` until the test ends. It shares the test's network, or it could not be reached. */
@@ -38,6 +38,6 @@ export async function runWeb(home: string, args = ['--no-open']) {
   const options = { cwd: join(home, 'shop'), env: cliEnvironment(home) };
   const child = spawn(process.execPath, [CLI, 'web', ...args], options);
   onTestFinished(() => void child.kill());
-  const [url] = await once(createInterface({ input: child.stdout }), 'line');
-  return { url, child };
+  for await (const url of createInterface({ input: child.stdout })) return { url, child };
+  throw new Error(await text(child.stderr));
 }

@@ -20,7 +20,7 @@ function clientOf(address: string) {
   const token = hash.split('=')[1];
   const send = (path, query = {}, { headers = {}, ...options } = {}) =>
     new Promise((resolve, reject) => {
-      const all = { ...options, headers: { authorization: `Bearer ${token}`, ...headers } };
+      const all = { ...options, agent: false, headers: { authorization: `Bearer ${token}`, ...headers } };
       request(`${origin}${path}?${new URLSearchParams(query)}`, all, (response) => {
         const { statusCode: status, headers } = response;
         textOf(response).then((text) => resolve({ status, headers, text }), reject);
@@ -56,7 +56,8 @@ async function serveAwkward(options = {}) {
   return { home, session, requests, ...(await serve(home, options)) };
 }
 
-const agentFiles = (home) => Object.entries(filesIn(home)).filter(([path]) => !/cache/i.test(path));
+const agentFiles = (home) =>
+  Object.entries(filesIn(home)).flatMap(([path, bytes]) => (/cache/i.test(path) ? [] : [[path, String(bytes)]]));
 
 describe('guards', () => {
   test('all data needs the token, in its header, and a request from our own page', async () => {
@@ -205,15 +206,17 @@ describe('reading', () => {
 });
 
 describe('moving', () => {
-  test.each(['codex', 'pi', 'gemini', 'qwen', 'copilot'])(
-    'a preview writes nothing, and says what a save into %s does',
+  test.each(['codex', 'pi', 'gemini', 'grok', 'qwen', 'copilot'])(
+    'a preview writes nothing, and says all that a save into %s does',
     async (to) => {
       const home = scratchHome();
-      const session = addSession(home, 1, [
+      // Long enough for the warnings that only a writer can give.
+      const turns = Array.from({ length: 40 }, (_, turn) => [
         user('Look.'),
-        ...ran('a', 'cat log', 'line\n'.repeat(9000)),
+        ...ran(`c${turn}`, 'cat log', 'a line\n'.repeat(1500)),
         assistant('Done.'),
       ]);
+      const session = addSession(home, 1, turns.flat());
       const { get, post } = await serve(home);
       const before = agentFiles(home);
       const preview = await post('preview', { session, to });

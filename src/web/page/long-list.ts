@@ -36,6 +36,8 @@ export class LongList {
       this.boxes.push(box);
       this.element.append(box);
     }
+    // The observer speaks only after a frame, which would be drawn blank.
+    if (this.boxes[0]) void this.fill(this.boxes[0]);
   }
 
   /** An item, once it and the batches around it are there, so that scrolling to it lands on it. */

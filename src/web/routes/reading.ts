@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import * as z from 'zod/mini';
 import { oneLine } from '../../../codecs/kit/text';
-import type { Transcript } from '../../../schemas';
+import type { Note, Transcript } from '../../../schemas';
 import { noteLines } from '../../cli/report';
 import { renderHtmlHeader } from '../../render/html';
 import { entriesOf, subagentAside, titleOf } from '../../render/layout';
@@ -27,6 +27,9 @@ const asidesOf = (transcript: Transcript): Outline['asides'] =>
     })),
   );
 
+/** Other changes matter only to a move, and are told there. */
+const concernsReader = ({ kind, code }: Note) => kind !== 'changed' || code === 'secret_masked';
+
 async function outline(library: Library, name: string): Promise<Outline> {
   const { transcript, notes } = await library.reopen(name);
   return {
@@ -35,7 +38,7 @@ async function outline(library: Library, name: string): Promise<Outline> {
     headerHtml: renderHtmlHeader(transcript),
     messages: transcript.messages.length,
     asides: asidesOf(transcript),
-    notes: noteLines(notes),
+    notes: noteLines(notes.filter(concernsReader)),
   };
 }
 

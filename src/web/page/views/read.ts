@@ -1,4 +1,4 @@
-import { amount, el, noteList, transcriptHtml } from '../dom';
+import { el, noteList, transcriptHtml } from '../dom';
 import { LongList } from '../long-list';
 import { linkTo } from '../place';
 import { ask } from '../requests';
@@ -36,7 +36,7 @@ async function goTo(list: LongList, message: number, words: string): Promise<voi
   if (!item) return;
   list.element.querySelector('.sought')?.classList.remove('sought');
   item.classList.add('sought');
-  for (const fold of item.querySelectorAll('details')) fold.open ||= fold.matches('.tx-call,.tx-aside,.tx-note');
+  for (const fold of item.querySelectorAll('details')) fold.open = true;
   item.scrollIntoView();
   const range = rangeOf(item, words);
   CSS.highlights.set('sought', range ? new Highlight(range) : new Highlight());
@@ -48,7 +48,7 @@ function asideLinks({ session, outline: { asides } }: ViewContext): HTMLElement[
   const links = asides.map(({ label, title, message }) =>
     el('li', {}, el('a', { href: linkTo(session, 'read', message) }, label), ' ', title),
   );
-  const summary = el('summary', {}, `Branches and subagents: ${amount(asides.length, 'side conversation')}`);
+  const summary = el('summary', {}, `Branches and subagents (${asides.length})`);
   return [el('details', 'asides', summary, el('ul', {}, ...links))];
 }
 
