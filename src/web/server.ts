@@ -19,7 +19,7 @@ import { ticketRoutes } from './routes/ticket';
 
 export interface WebOptions {
   /** The folder that holds the built page. */
-  page: URL;
+  page: string;
   /** By default, any that is free. */
   port?: number;
   keepSecrets?: boolean;

@@ -2,7 +2,6 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
-import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { read } from '../../src';
 import { SessionFinder } from '../../src/node/search/finder';
@@ -34,7 +33,7 @@ function clientOf(address: string) {
 }
 
 async function serve(home: string, options = {}) {
-  const server = await startServer(hostAt(home), { page: pathToFileURL(join(ROOT, 'dist/web/')), ...options });
+  const server = await startServer(hostAt(home), { page: join(ROOT, 'dist/web'), ...options });
   onTestFinished(server.close);
   return clientOf(server.url);
 }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Host } from '../../../codecs/store';
 import { nodeHost } from '../../node/host';
@@ -31,7 +32,7 @@ async function serve({ port, open, keepSecrets }: Flags): Promise<void> {
   // Loaded here, so that help and completion do not pay for the server.
   const { startServer } = await import('../../web/server');
   const host = nodeHost();
-  const { url, oneTimeUrl } = await startServer(host, { page: new URL('../web/', import.meta.url), port, keepSecrets });
+  const { url, oneTimeUrl } = await startServer(host, { page: join(__dirname, '../web'), port, keepSecrets });
   say(url);
   tell('serving your sessions to this machine only; keep that address to yourself, and stop with Ctrl-C');
   if (open) await openInBrowser(host, oneTimeUrl);

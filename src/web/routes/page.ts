@@ -1,10 +1,11 @@
 import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Hono } from 'hono';
 import { transcriptStyles } from '../../render/styles';
 
 /** The page itself, which holds no data and so needs no token. */
-export function pageRoutes(folder: URL) {
-  const built = (name: string) => readFile(new URL(name, folder), 'utf8');
+export function pageRoutes(folder: string) {
+  const built = (name: string) => readFile(join(folder, name), 'utf8');
   const typed = (type: string) => ({ 'Content-Type': `text/${type}; charset=utf-8` });
   return new Hono()
     .get('/', async (context) => context.html(await built('index.html')))
