@@ -63,4 +63,12 @@ export default defineConfig([
       options.supported = { 'dynamic-import': false };
     },
   },
+  {
+    ...common,
+    entry: { main: 'src/web/page/main.ts', page: 'src/web/page/page.css', index: 'src/web/page/index.html' },
+    outDir: 'dist/web',
+    format: 'esm',
+    platform: 'browser',
+    loader: { '.html': 'copy' },
+  },
 ]);
