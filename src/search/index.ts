@@ -11,7 +11,7 @@ import { checkQuery, parseQuery } from './query';
 import { type SearchText, searchTextOf } from './text';
 import { DEFAULT_ORIGINS, type Hit, type Match, ORIGINS, type Origin, type Query } from './types';
 
-export type { Hit, Match, Origin, Query, Span } from './types';
+export { type Hit, type Match, ORIGINS, type Origin, type Query, type Span } from './types';
 
 const HITS_PER_DOCUMENT = 8;
 
