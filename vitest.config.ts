@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-const slowProject = (name: string, timeout: number) => ({
-  test: { name, include: [`test/${name}/**/*.test.ts`], testTimeout: timeout, hookTimeout: timeout },
+const slowProject = (name: string, timeout: number, globalSetup: string[] = []) => ({
+  test: { name, include: [`test/${name}/**/*.test.ts`], testTimeout: timeout, hookTimeout: timeout, globalSetup },
 });
 
 export default defineConfig({
@@ -17,7 +17,7 @@ export default defineConfig({
       },
       slowProject('agents', 300_000),
       slowProject('corpus', 300_000),
-      slowProject('package', 600_000),
+      slowProject('package', 600_000, ['test/package/setup.ts']),
     ],
   },
 });
