@@ -1,4 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
+import { transform } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
 import { portableSqlJs } from './scripts/portable-sql-js.mjs';
 import { withoutLong } from './scripts/without-long.mjs';
@@ -6,6 +7,39 @@ import { withoutLong } from './scripts/without-long.mjs';
 const codecEntries = readdirSync('codecs')
   .filter((folder) => existsSync(`codecs/${folder}/index.ts`))
   .map((folder) => [`codecs/${folder.replaceAll('-', '_')}`, `codecs/${folder}/index.ts`]);
+
+const declarations = process.env.TXCRIPT_DECLARATIONS;
+
+const libraryEntries: Record<string, string> = {
+  index: 'src/index.ts',
+  core: 'src/core.ts',
+  node: 'src/node/index.ts',
+  browser: 'src/browser/index.ts',
+  schemas: 'schemas/index.ts',
+  ...Object.fromEntries(codecEntries),
+};
+
+/** Bundling what `tsc` has declared is several times quicker than letting tsup compile each entry anew. */
+const declaredIn = (folder: string) =>
+  Object.fromEntries(
+    Object.entries(libraryEntries).map(([name, path]) => [name, `${folder}/${path.replace(/\.ts$/, '.d.ts')}`]),
+  );
+
+/**
+ * esbuild has an entry import every chunk beneath it, in case one has side effects. None has, as package.json
+ * declares, and users' bundlers warn of the contradiction.
+ */
+const withoutBareImports = {
+  name: 'without-bare-imports',
+  renderChunk: (code: string) => ({ code: code.replace(/^import "\.[^"]+";\n/gm, '') }),
+};
+
+/** esbuild indents sql.js, which is machine-made, from 1.3 MB to 8.5. */
+const compactSqlJs = {
+  name: 'compact-sql-js',
+  renderChunk: async (code: string, { path }: { path: string }) =>
+    path.includes('sql-asm') ? { code: (await transform(code, { minifyWhitespace: true })).code } : undefined,
+};
 
 const common = {
   target: 'es2022',
@@ -20,14 +54,7 @@ const common = {
 export default defineConfig([
   {
     ...common,
-    entry: {
-      index: 'src/index.ts',
-      core: 'src/core.ts',
-      node: 'src/node/index.ts',
-      browser: 'src/browser/index.ts',
-      schemas: 'schemas/index.ts',
-      ...Object.fromEntries(codecEntries),
-    },
+    entry: libraryEntries,
     format: ['esm', 'cjs'],
     // Libraries are bundled in the form that runs everywhere, not in the one that they have for Node.
     platform: 'browser',
@@ -35,7 +62,8 @@ export default defineConfig([
     esbuildOptions(options) {
       options.chunkNames = 'chunks/[name]-[hash]';
     },
-    dts: !process.env.TXCRIPT_NO_TYPES,
+    plugins: [withoutBareImports, compactSqlJs],
+    dts: declarations ? { entry: declaredIn(declarations) } : false,
   },
   {
     ...common,
@@ -44,6 +72,7 @@ export default defineConfig([
     format: 'esm',
     platform: 'node',
     noExternal: [/./],
+    plugins: [compactSqlJs],
     // Bundled CommonJS libraries still call `require` for Node's own modules.
     banner: {
       js: "import { createRequire as requireFor } from 'node:module'; const require = requireFor(import.meta.url);",

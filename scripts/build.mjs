@@ -1,13 +1,25 @@
 // Builds dist/: the code, its types (unless --no-types), the JSON Schema files and the licence notices.
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { build } from 'tsup';
 import * as z from 'zod/mini';
 import { thirdPartyNotices } from './notices.mjs';
 
-if (process.argv.includes('--no-types')) process.env.TXCRIPT_NO_TYPES = '1';
+const DECLARATIONS = 'dist/declarations';
+
+function declareTypes() {
+  const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'));
+  const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--noCheck', '--rootDir', '.'];
+  execFileSync(process.execPath, [tsc, ...flags, '--outDir', DECLARATIONS], { stdio: 'inherit' });
+  process.env.TXCRIPT_DECLARATIONS = DECLARATIONS;
+}
+
 rmSync('dist', { recursive: true, force: true });
+if (!process.argv.includes('--no-types')) declareTypes();
 await build({});
+rmSync(DECLARATIONS, { recursive: true, force: true });
 
 const metafiles = readdirSync('dist', { recursive: true })
   .filter((path) => /metafile-\w+\.json$/.test(path))

@@ -1,0 +1,64 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { harnesses } from '../../src';
+import { ROOT, readJson } from '../support/fixtures';
+import { filesIn } from '../support/scratch';
+import { npm } from './setup';
+import { PROJECT, run, TARBALL } from './user';
+
+const FILES = Object.entries(filesIn(join(PROJECT, 'node_modules/txcript')));
+const tool = (name: string) => join(ROOT, 'node_modules/.bin', name);
+
+test('the tarball holds the build, the manual and the licences, and nothing else', () => {
+  const isBuilt = /^dist\/(.+\.(js|cjs|d\.ts|d\.cts)|schemas\/\w+\.json)$/;
+  const isManual = /^docs\/(?!api\/).+\.(md|png|svg|gif)$/;
+  const rest = FILES.map(([path]) => path).filter((path) => !isBuilt.test(path) && !isManual.test(path));
+  expect(rest.sort()).toEqual([
+    'CHANGELOG.md',
+    'LICENSE',
+    'NOTICE',
+    'README.md',
+    'dist/THIRD-PARTY-NOTICES.txt',
+    'package.json',
+  ]);
+});
+
+test('no file names the folder that it was built in', () =>
+  expect(FILES.filter(([, bytes]) => bytes.includes(ROOT)).map(([path]) => path)).toEqual([]));
+
+test('every bundled library has its licence text in the notices', () => {
+  const code = FILES.flatMap(([path, bytes]) => (/\.c?js$/.test(path) ? String(bytes) : [])).join('\n');
+  // esbuild heads each bundled file with its path.
+  const bundled = new Set(
+    Array.from(code.matchAll(/node_modules\/((?:@[\w.-]+\/)?[\w.-]+)\/\S+\.[cm]?js\b/g), (m) => m[1]),
+  );
+  expect([...bundled]).toEqual(expect.arrayContaining(['sql.js', 'fflate', 'commander']));
+  const notices = readFileSync(join(PROJECT, 'node_modules/txcript/dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
+  const licensed = notices
+    .split(/\n-{80}\n\n(?=\S+ \S+ \()/)
+    .filter((notice) => /permission|redistribution/i.test(notice))
+    .map((notice) => notice.split(' ')[0]);
+  expect([...bundled].filter((name) => !licensed.includes(name))).toEqual([]);
+});
+
+test.each(['.', 'test/agents/programs', 'test/agents/programs/opencode2'])(
+  'the lockfile in %s names no registry',
+  (folder) => {
+    const { packages } = readJson(join(ROOT, folder, 'package-lock.json'));
+    expect(Object.keys(packages).filter((name) => 'resolved' in packages[name])).toEqual([]);
+  },
+);
+
+test('publint has nothing to say', () =>
+  expect(run([tool('publint'), 'run', TARBALL, '--strict']).stdout).toContain('All good'));
+
+test('are-the-types-wrong finds no problem in any subpath', () => {
+  const codecs = harnesses().map((id) => `codecs/${id}`);
+  expect(run([tool('attw'), TARBALL, '--include-entrypoints', ...codecs]).stdout).toContain('No problems found');
+});
+
+test('the API reference builds without a warning', () => {
+  expect(npm(ROOT, 'run', 'docs')).not.toContain('warning');
+  expect(existsSync(join(ROOT, 'docs/api/functions/txcript.convert.html'))).toBe(true);
+});

@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { expect, inject } from 'vitest';
+import { program } from '../agents/programs';
+import { cliCommand, cliEnvironment } from '../support/cli';
+import { ROOT } from '../support/fixtures';
+import { scratchHome } from '../support/scratch';
+
+export const TARBALL: string = inject('tarball');
+/** A project outside the checkout that has the tarball installed. */
+export const PROJECT: string = inject('project');
+
+/** The command that runs a script in each runtime. */
+export const RUNTIMES = {
+  [`this Node (${process.version})`]: [process.execPath],
+  'Node 24': [program('node')],
+  Bun: [program('bun')],
+  Deno: [program('deno'), 'run', '--allow-read', '--allow-write', '--allow-env', '--allow-sys'],
+};
+
+/** Copies a file or folder of the checkout into a project, where `txcript` means the installed package. */
+export function copyInto(project: string, path: string): string {
+  const copy = join(project, basename(path));
+  cpSync(join(ROOT, path), copy, { recursive: true });
+  return copy;
+}
+
+const WITHOUT_NETWORK = cliCommand().slice(0, -2);
+
+/** Runs a command that must succeed, in a scratch home and with no variable of this machine's. */
+export function run(command: string[], { home = scratchHome(), cwd = join(home, 'shop'), input = '' } = {}) {
+  const [first, ...rest] = [...WITHOUT_NETWORK, ...command];
+  const usual = cliEnvironment(home);
+  const env = { ...usual, PATH: `${usual.PATH}:${dirname(process.execPath)}`, NO_COLOR: '1' };
+  const { status, stdout, stderr } = spawnSync(first, rest, { cwd, input, env, encoding: 'utf8', maxBuffer: 2 ** 28 });
+  expect(status, stdout + stderr).toBe(0);
+  return { stdout, stderr };
+}
