@@ -1,11 +1,8 @@
 import type { Codec } from '../codec';
 import { onlySession } from '../kit/only-session';
 import { transcriptOf } from '../kit/transcript';
-import { hasHeading } from './log';
+import { HEAD_LENGTH, hasHeading } from './log';
 import { conversationsIn, readRun } from './read';
-
-/** How far into a file its first heading may be. */
-export const HEAD_LENGTH = 64 * 1024;
 
 /** Aider: the Markdown of one run in `.aider.chat.history.md`. */
 export const aider: Codec = {

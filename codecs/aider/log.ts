@@ -113,3 +113,6 @@ class Scanner {
 }
 
 export const entriesOf = ({ lines, firstLine }: Run): LogEntry[] => new Scanner(lines).entries(firstLine);
+
+/** How far into a file its first heading may be. */
+export const HEAD_LENGTH = 64 * 1024;

@@ -7,7 +7,8 @@ import { Source } from '../kit/source';
 import { decodeText } from '../kit/text';
 import { transcriptOf } from '../kit/transcript';
 import type { Host, SessionInfo, Store } from '../store';
-import { aider, HEAD_LENGTH } from './index';
+import { aider } from './index';
+import { HEAD_LENGTH } from './log';
 import { conversationsIn, readRun } from './read';
 
 const HISTORY = '.aider.chat.history.md';

@@ -1,0 +1,16 @@
+import type { TargetFacts } from '../codec';
+import { UUID_V4_IDS } from '../kit/ids';
+import { TOOLS } from './tools';
+
+/** The CLI and the desktop app run the same agent. */
+export const CURSOR_AGENT: TargetFacts = {
+  sessionIds: UUID_V4_IDS,
+  callIdLength: 40,
+  reasoning: 'text',
+  tools: TOOLS,
+  // The flag is among Cursor's own options, which no provider reads.
+  errorFlag: false,
+  exitCodes: true,
+  images: 'prompts',
+  tokenBudget: 140_000,
+};
