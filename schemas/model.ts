@@ -170,7 +170,7 @@ export type Branch = z.infer<typeof branchSchema>;
 
 /** A child agent's own conversation, and the call that started it. */
 export interface Subagent {
-  call_id?: string;
+  call_id?: string | undefined;
   transcript: Transcript;
 }
 
@@ -178,6 +178,6 @@ export interface Subagent {
 export interface Transcript {
   meta: Meta;
   messages: Message[];
-  branches?: Branch[];
-  subagents?: Subagent[];
+  branches?: Branch[] | undefined;
+  subagents?: Subagent[] | undefined;
 }
