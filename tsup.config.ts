@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { transform } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
+import { leanProtobuf } from './scripts/lean-protobuf.mjs';
 import { portableSqlJs } from './scripts/portable-sql-js.mjs';
-import { withoutLong } from './scripts/without-long.mjs';
 
 const codecEntries = readdirSync('codecs')
   .filter((folder) => existsSync(`codecs/${folder}/index.ts`))
@@ -18,6 +18,11 @@ const libraryEntries: Record<string, string> = {
   schemas: 'schemas/index.ts',
   ...Object.fromEntries(codecEntries),
 };
+
+/** A user's bundler drops an unused file whole, but not always a part of one, so these get chunks of their own. */
+const separable = ['src/render/prose.ts', 'src/render/index.ts', 'src/replay/index.ts', 'src/search/index.ts'].map(
+  (path) => [`chunks/${path.slice(4, -3).replace('/', '-')}`, path],
+);
 
 /** Bundling what `tsc` has declared is several times quicker than letting tsup compile each entry anew. */
 const declaredIn = (folder: string) =>
@@ -48,13 +53,13 @@ const common = {
   removeNodeProtocol: false,
   metafile: true,
   silent: true,
-  esbuildPlugins: [portableSqlJs, withoutLong],
+  esbuildPlugins: [portableSqlJs, leanProtobuf],
 } satisfies Options;
 
 export default defineConfig([
   {
     ...common,
-    entry: libraryEntries,
+    entry: { ...libraryEntries, ...Object.fromEntries(separable) },
     format: ['esm', 'cjs'],
     // Libraries are bundled in the form that runs everywhere, not in the one that they have for Node.
     platform: 'browser',

@@ -47,6 +47,7 @@ export async function withVite(entry: string): Promise<Bundle> {
   const { output } = await vite.build({
     root: dirname(entry),
     configFile: false,
+    logLevel: 'warn',
     customLogger: { ...vite.createLogger('silent'), warn, warnOnce: warn },
     build: { write: false, rolldownOptions: { input: entry } },
   });

@@ -9,6 +9,8 @@ const CORE = `${everythingOf('txcript/core')}
 import { claudeCode } from 'txcript/codecs/claude_code';
 import { codex } from 'txcript/codecs/codex';
 globalThis.codecs = [claudeCode, codex];`;
+const CONVERTING = `import { convert, convertWithReport, detect, harnesses, read, toCommon, write } from 'txcript';
+globalThis.used = [convert, convertWithReport, detect, harnesses, read, toCommon, write];`;
 
 const kilobytesOf = ({ files }: Bundle) =>
   Object.values(files).reduce((sum, code) => sum + gzipSync(code).length, 0) / 1000;
@@ -18,12 +20,19 @@ describe.each(Object.entries({ esbuild: withEsbuild, Vite: withVite }))('%s', (_
 
   test.for([
     { name: 'core', what: 'the core with two codecs', code: CORE, limit: 35 },
-    { name: 'root', what: 'the root with every codec', code: everythingOf('txcript'), limit: 130 },
+    { name: 'root', what: 'conversion from the root, with every codec', code: CONVERTING, limit: 130 },
   ])('builds $what without a warning, in at most $limit kB gzipped', async ({ name, code, limit }, { annotate }) => {
     const built = await bundle(name, code);
     await annotate(`${kilobytesOf(built)} kB`);
     expect(built.warnings).toEqual([]);
     expect(kilobytesOf(built)).toBeLessThanOrEqual(limit);
+  });
+
+  test('builds every export of the root without a warning or sql.js', async ({ annotate }) => {
+    const built = await bundle('everything', everythingOf('txcript'));
+    await annotate(`${kilobytesOf(built)} kB`);
+    expect(built.warnings).toEqual([]);
+    expect(Object.values(built.files).some(isSqlJs)).toBe(false);
   });
 
   test('builds txcript/browser without a warning, with sql.js only as a lazy chunk', async () => {

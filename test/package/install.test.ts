@@ -57,7 +57,7 @@ describe.each([
       codecs: harnesses(),
       isValid: true,
       required: { common: ['meta', 'messages'], simple: ['messages'], report: ['from', 'to', 'kept', 'notes'] },
-      errors: ['unknown_harness', 'wrong_format', 'not_found', 'empty_input'],
+      errors: ['unknown_harness', 'malformed', 'not_found', 'empty_input'],
     });
   });
 
