@@ -9,8 +9,8 @@ const CORE = `${everythingOf('txcript/core')}
 import { claudeCode } from 'txcript/codecs/claude_code';
 import { codex } from 'txcript/codecs/codex';
 globalThis.codecs = [claudeCode, codex];`;
-const CONVERTING = `import { convert, convertWithReport, detect, harnesses, read, toCommon, write } from 'txcript';
-globalThis.used = [convert, convertWithReport, detect, harnesses, read, toCommon, write];`;
+const CONVERTING = `import { convert, convertWithReport, detect, harnesses, read, write } from 'txcript';
+globalThis.used = [convert, convertWithReport, detect, harnesses, read, write];`;
 
 const kilobytesOf = ({ files }: Bundle) =>
   Object.values(files).reduce((sum, code) => sum + gzipSync(code).length, 0) / 1000;
@@ -20,7 +20,7 @@ describe.each(Object.entries({ esbuild: withEsbuild, Vite: withVite }))('%s', (_
 
   test.for([
     { name: 'core', what: 'the core with two codecs', code: CORE, limit: 35 },
-    { name: 'root', what: 'conversion from the root, with every codec', code: CONVERTING, limit: 130 },
+    { name: 'root', what: 'conversion with every codec', code: CONVERTING, limit: 130 },
   ])('builds $what without a warning, in at most $limit kB gzipped', async ({ name, code, limit }, { annotate }) => {
     const built = await bundle(name, code);
     await annotate(`${kilobytesOf(built)} kB`);

@@ -7,7 +7,7 @@ import { recordings } from '../support/fixtures';
 import { historyOf, lostFrom } from '../support/history';
 import { filesIn, scratchHome, writeFile } from '../support/scratch';
 import { isSqlJs, withVite } from './bundle';
-import { ofDatabases, ofTexts } from './programs/outcomes.js';
+import { ofFolders, ofTexts } from './programs/outcomes.js';
 import { copyInto, PROJECT, RUNTIMES, run } from './user';
 
 const isDatabase = (bytes) => bytes.toString('latin1', 0, 15) === 'SQLite format 3';
@@ -21,49 +21,49 @@ function isOneSession(text) {
   }
 }
 
-const inputs = { texts: {}, databases: {} };
+const inputs = { texts: {}, folders: {} };
 for (const { harness, scenario, home } of recordings()) {
   const files = Object.entries(filesIn(home)).filter(([path]) => path !== 'expected.json');
-  if (files.some(([, bytes]) => isDatabase(bytes)))
-    inputs.databases[`${harness}/${scenario}`] = Object.fromEntries(
+  const texts = files.filter(([, bytes]) => isOneSession(String(bytes)));
+  for (const [path, bytes] of texts) inputs.texts[`${harness}/${scenario}/${path}`] = String(bytes);
+  if (texts.length === 0 || files.some(([, bytes]) => isDatabase(bytes)))
+    inputs.folders[`${harness}/${scenario}`] = Object.fromEntries(
       files.map(([path, bytes]) => [path, bytes.toString('base64')]),
     );
-  for (const [path, bytes] of files)
-    if (isOneSession(String(bytes))) inputs.texts[`${harness}/${scenario}/${path}`] = String(bytes);
 }
 
 const INSTALLED = `import * as root from 'txcript';
 import { openFiles } from 'txcript/browser';
-import { ofDatabases, ofTexts } from './outcomes.js';
+import { ofFolders, ofTexts } from './outcomes.js';
 const txcript = { ...root, openFiles };`;
 
 let expected: Record<string, Record<string, string>>;
 
 beforeAll(async () => {
   const txcript = { ...root, openFiles };
-  expected = { texts: await ofTexts(txcript, inputs.texts), databases: await ofDatabases(txcript, inputs.databases) };
+  expected = { texts: await ofTexts(txcript, inputs.texts), folders: await ofFolders(txcript, inputs.folders) };
   copyInto(PROJECT, 'test/package/programs/outcomes.js');
   writeFile(PROJECT, 'inputs.json', JSON.stringify(inputs));
 });
 
 test('the inputs cover every harness that has a recording', () => {
   const harnessesOf = (names) => new Set(names.map((name) => name.split('/')[0]));
-  const covered = harnessesOf(Object.keys({ ...expected.texts, ...expected.databases }));
+  const covered = harnessesOf(Object.keys({ ...expected.texts, ...expected.folders }));
   expect(covered).toEqual(new Set(recordings().map(({ harness }) => harness)));
 });
 
 test.each(Object.entries(RUNTIMES))('%s gives the same bytes as the source', (_name, runtime) => {
   const script = `${INSTALLED}
     import { readFileSync } from 'node:fs';
-    const { texts, databases } = JSON.parse(readFileSync(new URL('inputs.json', import.meta.url), 'utf8'));
-    console.log(JSON.stringify({ texts: await ofTexts(txcript, texts), databases: await ofDatabases(txcript, databases) }));`;
+    const { texts, folders } = JSON.parse(readFileSync(new URL('inputs.json', import.meta.url), 'utf8'));
+    console.log(JSON.stringify({ texts: await ofTexts(txcript, texts), folders: await ofFolders(txcript, folders) }));`;
   expect(JSON.parse(run([...runtime, writeFile(PROJECT, 'bytes.js', script)]).stdout)).toEqual(expected);
 });
 
 test('Chromium gives the same bytes without WebAssembly, and fetches sql.js only for a database', async () => {
   const script = `${INSTALLED}
     globalThis.ofTexts = (texts) => ofTexts(txcript, texts);
-    globalThis.ofDatabases = (databases) => ofDatabases(txcript, databases);`;
+    globalThis.ofFolders = (folders) => ofFolders(txcript, folders);`;
   const { files, eager } = await withVite(writeFile(PROJECT, 'page.js', script));
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
@@ -82,9 +82,9 @@ test('Chromium gives the same bytes without WebAssembly, and fetches sql.js only
   expect(await page.evaluate((texts) => globalThis.ofTexts(texts), inputs.texts)).toEqual(expected.texts);
   const [text] = Object.values(inputs.texts);
   const textFile = { one: { 'session.txt': Buffer.from(text).toString('base64') } };
-  expect(await page.evaluate((files) => globalThis.ofDatabases(files), textFile)).not.toEqual({});
+  expect(await page.evaluate((files) => globalThis.ofFolders(files), textFile)).not.toEqual({});
   expect(served.some(isSqlJs)).toBe(false);
-  expect(await page.evaluate((files) => globalThis.ofDatabases(files), inputs.databases)).toEqual(expected.databases);
+  expect(await page.evaluate((files) => globalThis.ofFolders(files), inputs.folders)).toEqual(expected.folders);
   expect(served.some(isSqlJs)).toBe(true);
 });
 

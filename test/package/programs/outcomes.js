@@ -19,9 +19,9 @@ export async function ofTexts(txcript, texts) {
 }
 
 /** Opens each set of files, given in base64, and writes their sessions in every format. */
-export async function ofDatabases(txcript, databases) {
+export async function ofFolders(txcript, folders) {
   const outcomes = {};
-  for (const [name, files] of Object.entries(databases)) {
+  for (const [name, files] of Object.entries(folders)) {
     const dropped = Object.entries(files).map(([path, base64]) => ({
       path,
       file: new File([Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))], path, {
