@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'tsup';
 import * as z from 'zod/mini';
 import { thirdPartyNotices } from './notices.mjs';
+import { precompile } from './precompile.mjs';
 
 const DECLARATIONS = 'dist/declarations';
 
@@ -20,6 +21,8 @@ rmSync('dist', { recursive: true, force: true });
 if (!process.argv.includes('--no-types')) declareTypes();
 await build({});
 rmSync(DECLARATIONS, { recursive: true, force: true });
+writeFileSync('dist/cli/package.json', '{ "type": "commonjs" }\n');
+precompile();
 
 const metafiles = readdirSync('dist', { recursive: true })
   .filter((path) => /metafile-\w+\.json$/.test(path))

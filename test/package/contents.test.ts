@@ -11,7 +11,7 @@ const FILES = Object.entries(filesIn(join(PROJECT, 'node_modules/txcript')));
 const tool = (name: string) => join(ROOT, 'node_modules/.bin', name);
 
 test('the tarball holds the build, the manual and the licences, and nothing else', () => {
-  const isBuilt = /^dist\/(.+\.(js|cjs|d\.ts|d\.cts)|schemas\/\w+\.json)$/;
+  const isBuilt = /^dist\/(.+\.(js|cjs|d\.ts|d\.cts)|schemas\/\w+\.json|cli\/run\.js\..+\.bytecode)$/;
   const isManual = /^docs\/(?!api\/).+\.(md|png|svg|gif)$/;
   const rest = FILES.map(([path]) => path).filter((path) => !isBuilt.test(path) && !isManual.test(path));
   expect(rest.sort()).toEqual([
@@ -20,6 +20,7 @@ test('the tarball holds the build, the manual and the licences, and nothing else
     'NOTICE',
     'README.md',
     'dist/THIRD-PARTY-NOTICES.txt',
+    'dist/cli/package.json',
     'package.json',
   ]);
 });
@@ -27,12 +28,19 @@ test('the tarball holds the build, the manual and the licences, and nothing else
 test('no file names the folder that it was built in', () =>
   expect(FILES.filter(([, bytes]) => bytes.includes(ROOT)).map(([path]) => path)).toEqual([]));
 
+/** The package names that a pattern finds in some files. */
+const namesIn = (files, pattern) =>
+  files.flatMap(([, bytes]) => Array.from(String(bytes).matchAll(pattern), ([, name]) => name));
+
 test('every bundled library has its licence text in the notices', () => {
-  const code = FILES.flatMap(([path, bytes]) => (/\.c?js$/.test(path) ? String(bytes) : [])).join('\n');
-  // esbuild heads each bundled file with its path.
-  const bundled = new Set(
-    Array.from(code.matchAll(/node_modules\/((?:@[\w.-]+\/)?[\w.-]+)\/\S+\.[cm]?js\b/g), (m) => m[1]),
-  );
+  const sources = ['src', 'codecs'].flatMap((folder) => Object.entries(filesIn(join(ROOT, folder))));
+  const { devDependencies } = readJson(join(ROOT, 'package.json'));
+  const imported = namesIn(sources, /(?:^import (?!type)[^;]*? from |import\()'((?:@[\w.-]+\/)?[\w.-]+)/gm);
+  const bundled = new Set([
+    ...imported.filter((name) => name in devDependencies),
+    // Their own dependencies show where esbuild heads a bundled file with its path.
+    ...namesIn(FILES, /^\/\/ node_modules\/((?:@[\w.-]+\/)?[\w.-]+)\//gm),
+  ]);
   expect([...bundled]).toEqual(expect.arrayContaining(['sql.js', 'fflate', 'commander']));
   const notices = readFileSync(join(PROJECT, 'node_modules/txcript/dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
   const licensed = notices
