@@ -14,7 +14,8 @@ function loadProgram(): typeof import('./run') {
   const bytecodePath = `${PROGRAM}.${ENGINE}.bytecode`;
   const cachedData = existsSync(bytecodePath) ? readFileSync(bytecodePath) : undefined;
   const source = `(function (module, require, __filename, __dirname) {${readFileSync(PROGRAM, 'utf8')}\n})`;
-  const script = new Script(source, { filename: PROGRAM, cachedData });
+  // The name is kept in the bytecode, so it must not be a path of the machine that built it.
+  const script = new Script(source, { filename: 'txcript/dist/cli/run.js', cachedData });
   // Only the build listens.
   (process as NodeJS.EventEmitter).emit('txcript:compiled', script, bytecodePath);
   const program = { exports: {} as typeof import('./run') };
