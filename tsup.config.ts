@@ -1,11 +1,50 @@
 import { existsSync, readdirSync } from 'node:fs';
+import { transform } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
+import { leanProtobuf } from './scripts/lean-protobuf.mjs';
 import { portableSqlJs } from './scripts/portable-sql-js.mjs';
-import { withoutLong } from './scripts/without-long.mjs';
 
 const codecEntries = readdirSync('codecs')
   .filter((folder) => existsSync(`codecs/${folder}/index.ts`))
   .map((folder) => [`codecs/${folder.replaceAll('-', '_')}`, `codecs/${folder}/index.ts`]);
+
+const declarations = process.env.TXCRIPT_DECLARATIONS;
+
+const libraryEntries: Record<string, string> = {
+  index: 'src/index.ts',
+  core: 'src/core.ts',
+  node: 'src/node/index.ts',
+  browser: 'src/browser/index.ts',
+  schemas: 'schemas/index.ts',
+  ...Object.fromEntries(codecEntries),
+};
+
+/** A user's bundler drops an unused file whole, but not always a part of one, so these get chunks of their own. */
+const separable = ['src/render/prose.ts', 'src/render/index.ts', 'src/replay/index.ts', 'src/search/index.ts'].map(
+  (path) => [`chunks/${path.slice(4, -3).replace('/', '-')}`, path],
+);
+
+/** Bundling what `tsc` has declared is several times quicker than letting tsup compile each entry anew. */
+const declaredIn = (folder: string) =>
+  Object.fromEntries(
+    Object.entries(libraryEntries).map(([name, path]) => [name, `${folder}/${path.replace(/\.ts$/, '.d.ts')}`]),
+  );
+
+/**
+ * esbuild has an entry import every chunk beneath it, in case one has side effects. None has, as package.json
+ * declares, and users' bundlers warn of the contradiction.
+ */
+const withoutBareImports = {
+  name: 'without-bare-imports',
+  renderChunk: (code: string) => ({ code: code.replace(/^import "\.[^"]+";\n/gm, '') }),
+};
+
+/** esbuild indents sql.js, which is machine-made, from 1.3 MB to 8.5. */
+const compactSqlJs = {
+  name: 'compact-sql-js',
+  renderChunk: async (code: string, { path }: { path: string }) =>
+    path.includes('sql-asm') ? { code: (await transform(code, { minifyWhitespace: true })).code } : undefined,
+};
 
 const SQL_JS = 'sql.js/dist/sql-asm-memory-growth.js';
 
@@ -21,20 +60,13 @@ const common = {
   removeNodeProtocol: false,
   metafile: true,
   silent: true,
-  esbuildPlugins: [portableSqlJs, withoutLong],
+  esbuildPlugins: [portableSqlJs, leanProtobuf],
 } satisfies Options;
 
 export default defineConfig([
   {
     ...common,
-    entry: {
-      index: 'src/index.ts',
-      core: 'src/core.ts',
-      node: 'src/node/index.ts',
-      browser: 'src/browser/index.ts',
-      schemas: 'schemas/index.ts',
-      ...Object.fromEntries(codecEntries),
-    },
+    entry: { ...libraryEntries, ...Object.fromEntries(separable) },
     format: ['esm', 'cjs'],
     // Libraries are bundled in the form that runs everywhere, not in the one that they have for Node.
     platform: 'browser',
@@ -42,7 +74,8 @@ export default defineConfig([
     esbuildOptions(options) {
       options.chunkNames = 'chunks/[name]-[hash]';
     },
-    dts: !process.env.TXCRIPT_NO_TYPES,
+    plugins: [withoutBareImports, compactSqlJs],
+    dts: declarations ? { entry: declaredIn(declarations) } : false,
   },
   {
     ...common,
