@@ -31,6 +31,7 @@ describe.each(Object.entries({ esbuild: withEsbuild, Vite: withVite }))('%s', (_
   test('builds every export of the root without a warning or sql.js', async ({ annotate }) => {
     const built = await bundle('everything', everythingOf('txcript'));
     await annotate(`${kilobytesOf(built)} kB`);
+    expect(kilobytesOf(built)).toBeLessThanOrEqual(165);
     expect(built.warnings).toEqual([]);
     expect(Object.values(built.files).some(isSqlJs)).toBe(false);
   });
