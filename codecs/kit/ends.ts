@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../schemas';
 import type { Host } from '../store';
-import { forEachLine } from './files';
+import { concatBytes, contentChunks, forEachLine } from './files';
 import { lineReader, parseRecords } from './jsonl';
 import { Notes } from './notes';
 import { decodeText } from './text';
@@ -54,16 +54,25 @@ function shortRecords(lines: readonly Uint8Array[], lastKept: number): JsonObjec
   return records;
 }
 
+/** The content of a file that is no longer than its two ends together. */
+async function wholeIfSmall(host: Host, path: string, size: number): Promise<Uint8Array | undefined> {
+  if (size > HEAD_BYTES + TAIL_BYTES) return undefined;
+  if (!path.endsWith('.zst')) return host.read(path, 0, size);
+  const pieces: Uint8Array[] = [];
+  let inflated = 0;
+  for await (const piece of contentChunks(host, path)) {
+    inflated += piece.length;
+    if (inflated > HEAD_BYTES + TAIL_BYTES) return undefined;
+    pieces.push(piece);
+  }
+  return concatBytes(pieces);
+}
+
 /** The short records near each end of a file, after its first `skipped` lines, and its last few of any length. */
 export async function skimEnds(host: Host, path: string, size: number, skipped: number) {
+  const whole = await wholeIfSmall(host, path, size);
+  if (whole) return { head: shortRecords(linesIn(whole).slice(skipped), LAST_LINES_KEPT), tail: [], reachesEnd: true };
   if (path.endsWith('.zst')) return { head: [], tail: [], reachesEnd: false };
-  if (size <= HEAD_BYTES + TAIL_BYTES) {
-    return {
-      head: shortRecords(linesIn(await host.read(path, 0, size)).slice(skipped), LAST_LINES_KEPT),
-      tail: [],
-      reachesEnd: true,
-    };
-  }
   const head = shortRecords(linesIn(await host.read(path, 0, HEAD_BYTES)).slice(skipped, -1), 0);
   const tail = shortRecords(linesIn(await host.read(path, size - TAIL_BYTES, size)).slice(1), LAST_LINES_KEPT);
   return { head, tail, reachesEnd: tail.length > 0 };

@@ -8,6 +8,7 @@ import { formatOfFile } from './format';
 import { type ListOptions, newestFirst, warnerFor } from './list';
 import { loadSession } from './load';
 import { asHome, asNamed, asRenamed, isPrivate, listMounted } from './mount';
+import { isWithin } from './paths';
 import { storeNamed, storesOf } from './stores';
 
 const DEEPEST_FOLDER = 10;
@@ -57,7 +58,8 @@ class Search {
       const isWanted = this.stores.includes(store);
       const sessions = await store.open?.(host, entry, isWanted ? this.warn : () => undefined);
       // An agent's database or history is just one file of its folder, whereas an export is the whole of it.
-      if (entry.isFolder && store.list && sessions?.every(({ key }) => key !== undefined))
+      const isInOneFile = ({ key, path }: SessionInfo) => key !== undefined && isWithin(path, entry.path);
+      if (entry.isFolder && store.list && sessions?.every(isInOneFile))
         return this.folder(entry.path, depth, isWanted ? sessions : []);
       if (sessions && isWanted) return sessions;
       if (sessions && depth.folders > 0) return [];
