@@ -101,6 +101,7 @@ describe('bad input', () => {
 
   test.each([
     ['a byte order mark', `\ufeff${PI}`],
+    ['an offset with no colon', PI.replaceAll(/(?<=\.\d{3})Z"/g, '+0000"')],
     ['CRLF', PI.replaceAll('\n', '\r\n')],
     ['blank lines', `\n${PI.replaceAll('\n', '\n \n')}`],
     ['no final newline', PI.trimEnd()],
@@ -108,6 +109,7 @@ describe('bad input', () => {
   ])('%s reads like a clean file', (_name, text) => {
     const { transcript, notes } = read(text);
     expect([outline(transcript), unreadable(notes)]).toEqual([whole, []]);
+    expect(transcript.meta).toEqual(read(PI).transcript.meta);
   });
 
   test('a torn last line costs only that record, wherever it is cut', () => {
@@ -137,6 +139,8 @@ describe('bad input', () => {
     [PI, 'codex', 'wrong_format', /^malformed codex transcript: it looks like a pi session$/],
     [PI, 'nope', 'unknown_harness', /^unknown harness `nope`$/],
     ['hello', 'auto', 'unknown_format', /no session format/],
+    [`[${lines.join()}]`, 'auto', 'unknown_format', /JSON array/],
+    [lines.join('\r'), 'auto', 'unknown_format', /CR alone/],
     ['hello', 'codex', 'malformed', /^malformed codex transcript/],
     ['{"messages":[{"role"', 'auto', 'unknown_format', /cut short/],
     [lines[0], 'pi', 'empty_session', /no messages/],

@@ -1,4 +1,4 @@
-const RFC_3339 = /^(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d:\d\d)(?:\.(\d+))?([Zz]|[+-]\d\d:\d\d)$/;
+const RFC_3339 = /^(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d:\d\d)(?:\.(\d+))?([Zz]|[+-]\d\d:?\d\d)$/;
 const AS_JAVASCRIPT_WRITES =
   /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 const LAST_MILLISECOND = 253_402_300_799_999;
@@ -11,7 +11,7 @@ export function asTime(value: unknown): string | undefined {
   if (typeof value !== 'string') return undefined;
   if (AS_JAVASCRIPT_WRITES.test(value)) return value;
   const [, day, clock, fraction = '', zone = ''] = RFC_3339.exec(value) ?? [];
-  const whole = asTime(Date.parse(`${day}T${clock}${zone.toUpperCase()}`));
+  const whole = asTime(Date.parse(`${day}T${clock}${zone.toUpperCase().replace(/(\d\d)(\d\d)/, '$1:$2')}`));
   const digits = fraction.padEnd(9, '0').slice(0, 9);
   return whole && `${whole.slice(0, 19)}.${digits.replace(/(?<=^\d{3})0{6}$|0{3}$/, '')}Z`;
 }

@@ -26,12 +26,14 @@ export const detectIn = (source: Source, codecs: readonly Codec[]): Codec | unde
     codec.detect(source),
   );
 
-function unknownFormat({ text, document, records }: Source): TxcriptError {
+function whyUnknown({ text, document, records }: Source): string {
+  if (Array.isArray(document))
+    return 'it is a JSON array; agents keep one record a line, and Simple is {"messages": […]}';
+  if (text.includes('}\r{')) return 'its lines end in CR alone; save it with LF or CRLF';
   const isBrokenJson = document === undefined && records.length === 0 && /^\s*[{[]/.test(text);
-  const problem = isBrokenJson
+  return isBrokenJson
     ? 'it begins like JSON, but is cut short or not valid'
     : 'it is in no session format that txcript knows';
-  return new TxcriptError('unknown_format', `cannot read the input: ${problem}`);
 }
 
 /** The codec to read with: `named`, unless the text is plainly another's; with none named, the one that it is. */
@@ -43,6 +45,6 @@ export function chooseCodec(source: Source, named: Codec | undefined, known: rea
     throw new TxcriptError('wrong_format', `malformed ${named.id} transcript: it looks like a ${detected.id} session`);
   }
   const codec = named ?? detected;
-  if (!codec) throw unknownFormat(source);
+  if (!codec) throw new TxcriptError('unknown_format', `cannot read the input: ${whyUnknown(source)}`);
   return codec;
 }
