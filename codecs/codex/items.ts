@@ -14,16 +14,16 @@ import type { Notes } from '../kit/notes';
 import { rawTool } from '../kit/tools';
 import { type Output, parseOutput } from './outputs';
 import { readParts, readUserParts } from './parts';
-import { accountFor, hasFailed, type InnerCall, innerCall, labelled, shareOutput } from './scripts';
+import { accountFor, hasFailed, innerCall, labelled, makerOf, type Script, shareOutput } from './scripts';
 import { commonTool, shellTool, webSearchTool } from './tools';
+import { withUnfinishedCalls } from './unfinished';
 
 interface OpenCall {
   block: ToolUseBlock;
   message: Message;
   failed?: boolean;
   result?: ToolResultBlock;
-  /** For `exec`, and for the `wait` that collects a slow one: the script, and what it has been seen to run. */
-  script?: { source: string; calls: InnerCall[] };
+  script?: Script;
 }
 
 const SEARCH_NOT_RECORDED = "[This ran on the provider's server, and Codex did not record what it found.]";
@@ -34,7 +34,9 @@ export class ItemReader {
   timestamp: string;
   model: string | undefined;
   private readonly calls = new Map<string, OpenCall>();
-  private runningScript: OpenCall | undefined;
+  private readonly runningScripts = new Map<OpenCall, Script>();
+  /** When the last script ended. A command that began before then is that script's, and went on in the background. */
+  private scriptEndedAt = 0;
   /** The reply that further items of the same response join. */
   private reply: Message | undefined;
   private earlyUsage: Usage | undefined;
@@ -74,7 +76,7 @@ export class ItemReader {
   };
 
   get isInScript(): boolean {
-    return this.runningScript !== undefined;
+    return this.runningScripts.size > 0;
   }
 
   add(item: JsonObject, line: number): void {
@@ -85,11 +87,11 @@ export class ItemReader {
   }
 
   /** A display item. It is the only record that an MCP call failed, and of what a script ran. */
-  addDisplayItem(item: JsonObject, line: number): void {
+  addDisplayItem(item: JsonObject, line: number, startedAt = Infinity): void {
     const direct = this.calls.get(asString(item.id) ?? '');
     if (direct) direct.failed = hasFailed(item);
-    const inner = !direct && this.runningScript && innerCall(item, line);
-    if (inner) this.runningScript?.script?.calls.push(inner);
+    const inner = !direct && this.isInScript && startedAt >= this.scriptEndedAt && innerCall(item, line);
+    if (inner) makerOf([...this.runningScripts.values()], inner)?.calls.push(inner);
   }
 
   /** Old versions count a response before its items, and newer ones after. */
@@ -107,7 +109,15 @@ export class ItemReader {
     const reply = wasAborted && this.messages.slice(-2).findLast(({ role }) => role === 'assistant');
     if (reply) reply.stop_reason = 'aborted';
     this.reply = undefined;
-    this.runningScript = undefined;
+    this.runningScripts.clear();
+  }
+
+  /** Closes the scripts whose output never came, as when Codex was killed. */
+  abandonScripts(): void {
+    for (const [call, script] of this.runningScripts) {
+      this.notes.at('missing_result', call.block.line);
+      this.endScript(call, script, { parts: [], status: 'unknown' });
+    }
   }
 
   /** Goes on from another history, after a compaction or a rollback. */
@@ -156,7 +166,7 @@ export class ItemReader {
     this.calls.set(id, call);
     if (tool.name !== 'Raw' || (tool.tool_name !== 'exec' && tool.tool_name !== 'wait')) return;
     call.script = { source: asString(tool.input) ?? '', calls: [] };
-    this.runningScript = call;
+    this.runningScripts.set(call, call.script);
   }
 
   private addServerCall(item: JsonObject, tool: Tool, found: Part): void {
@@ -169,20 +179,19 @@ export class ItemReader {
     const call = this.calls.get(id);
     // A script's `notify()` adds a second output.
     if (call?.script && call.result) call.result.content = contentOf([...partsOf(call.result), ...output.parts]);
-    else if (call?.script?.calls.length) this.unpackScript(call, call.script, output);
-    else {
-      const result = this.addResult(
-        id,
-        { ...output, is_error: output.is_error || (call?.failed && !output.status) },
-        this.line,
-      );
-      if (call) call.result = result;
-    }
-    if (call === this.runningScript) this.runningScript = undefined;
+    else if (call?.script) this.endScript(call, call.script, output);
+    else this.addResult(id, { ...output, is_error: output.is_error || (call?.failed && !output.status) }, this.line);
   }
 
   /** Puts the calls that a script made in its place. The script stays too if they do not tell its whole story. */
-  private unpackScript(call: OpenCall, { source, calls }: NonNullable<OpenCall['script']>, output: Output): void {
+  private endScript(call: OpenCall, { source, calls: shown }: Script, whole: Output): void {
+    this.runningScripts.delete(call);
+    if (!this.isInScript && whole.status !== 'running') this.scriptEndedAt = Date.parse(this.timestamp);
+    const { calls, rest: output } = withUnfinishedCalls({ id: call.block.id, line: this.line, source }, shown, whole);
+    if (calls.length === 0) {
+      call.result = this.addResult(call.block.id, whole, this.line);
+      return;
+    }
     const printed = shareOutput(calls, output.parts);
     const keepsScript = output.is_error || output.status !== undefined || !accountFor(calls, source);
     if (!keepsScript) calls.at(-1)?.output.parts.push(...labelled(printed));
@@ -191,7 +200,7 @@ export class ItemReader {
       block === call.block ? [...blocks, ...(keepsScript ? [block] : [])] : block,
     );
     for (const inner of calls) call.result = this.addResult(inner.id, inner.output, inner.line);
-    if (keepsScript) call.result = this.addResult(call.block.id, { ...output, parts: printed }, this.line);
+    if (keepsScript) call.result = this.addResult(call.block.id, { ...whole, parts: printed }, this.line);
     this.notes.add('script_unpacked');
   }
 

@@ -1,6 +1,6 @@
-import type { ToolResultBlock } from '../../schemas';
+import type { JsonObject, ToolResultBlock } from '../../schemas';
 import { type Part, textBlock } from '../kit/blocks';
-import { asInteger, asObject, parseJson } from '../kit/json';
+import { asInteger, asObject, asString, parseJson } from '../kit/json';
 
 /** A tool's output without Codex's header, and what the header said. */
 export interface Output extends Pick<ToolResultBlock, 'is_error' | 'status' | 'exit_code'> {
@@ -44,3 +44,13 @@ export function parseOutput(parts: Part[]): Output {
   const { text, ...outcome } = parseText(first.text);
   return { parts: text === '' ? rest : [textBlock(text), ...rest], ...outcome };
 }
+
+/** What `exec_command` returns to a script, if that is what the script printed. */
+export const chunkOf = (part: Part | undefined): JsonObject =>
+  asObject(part?.type === 'text' && part.text.startsWith('{"chunk_id"') && parseJson(part.text));
+
+/** The chunk of a command that has not ended, in the words that a direct call gets. */
+export const runningOutput = ({ session_id, output }: JsonObject): Output => ({
+  parts: [textBlock(`Process running with session ID ${asInteger(session_id)}\n${asString(output) ?? ''}`)],
+  status: 'running',
+});

@@ -71,6 +71,7 @@ export class RolloutReader implements Fold {
 
   finish(): Transcript {
     const { header = {}, context } = this;
+    this.items.abandonScripts();
     const { messages, model } = this.items;
     if (historyBase(header) && !this.hasBase) {
       const problem = 'this Codex thread was forked or reverted, and its history starts in another rollout';
@@ -97,14 +98,17 @@ export class RolloutReader implements Fold {
       const item = asObject(event.item);
       const thread = item.kind === 'started' && asString(item.agent_thread_id);
       if (thread) this.subagentCalls.set(thread, asString(item.id) ?? '');
-      else this.items.addDisplayItem(item, line);
+      else this.items.addDisplayItem(item, line, asCount(event.started_at_ms));
       this.context.notes.add('bookkeeping');
     } else if (type === 'mcp_tool_call_end') {
       const { Ok: success, Err: failure } = asObject(event.result);
       if (failure || asObject(success).isError)
         this.items.addDisplayItem({ id: event.call_id, status: 'failed' }, line);
     } else if (type === 'token_count') this.countTokens(asObject(event.info));
-    else if (type === 'task_complete' || type === 'turn_aborted') this.items.endTurn(type === 'turn_aborted');
+    else if (type === 'task_started') {
+      this.items.abandonScripts();
+      this.context.notes.add('bookkeeping');
+    } else if (type === 'task_complete' || type === 'turn_aborted') this.items.endTurn(type === 'turn_aborted');
     else if (type === 'thread_rolled_back') this.rollBack(asCount(event.num_turns) ?? 0);
     else if (type === 'thread_name_updated') this.title = asText(event.thread_name);
     else this.context.notes.add('bookkeeping');

@@ -1,10 +1,10 @@
 import type { JsonObject, Tool } from '../../schemas';
 import { imageBlock, isImage, type Part, textBlock, textOf } from '../kit/blocks';
-import { asInteger, asObject, asObjects, asString, asText, lookUp, parseJson } from '../kit/json';
+import { asInteger, asObject, asObjects, asString, asText, lookUp } from '../kit/json';
 import { type FileChange, formatPatch, parseHunks, patchTool } from '../kit/patch';
 import { linesOf, pathOfUrl } from '../kit/text';
 import { rawTool } from '../kit/tools';
-import type { Output } from './outputs';
+import { chunkOf, type Output } from './outputs';
 import { shellTool } from './tools';
 
 // In code mode the model calls one tool, `exec`, with JavaScript. What really ran is in the display items.
@@ -17,6 +17,12 @@ export interface InnerCall {
   tool: Tool;
   output: Output;
   line: number;
+}
+
+/** An `exec`, or the `wait` that collects a slow one, and what it has been seen to run. */
+export interface Script {
+  source: string;
+  calls: InnerCall[];
 }
 
 function fileChange([path, change]: [string, unknown]): FileChange {
@@ -67,23 +73,48 @@ export function innerCall(item: JsonObject, line: number): InnerCall | undefined
   return tool && { id: asString(item.id) ?? '', name, tool, output, line };
 }
 
-/** Whether the items show every tool that the script uses. Plans, web searches and failed patches leave none. */
+/** Whether there is a call for every use of a tool in the script. Plans, web searches and failed patches leave no item. */
 export function accountFor(calls: readonly InnerCall[], script: string): boolean {
-  const shown = new Set(calls.map(({ name }) => name.replaceAll('-', '_')));
-  return [...script.matchAll(/\btools\.(\w+)/g)].every(([, name = '']) => shown.has(name));
+  const unmatched = calls.map(({ name }) => name.replaceAll('-', '_'));
+  return [...script.matchAll(/\btools\.(\w+)/g)].every(([, name = '']) => {
+    const at = unmatched.indexOf(name);
+    return at >= 0 && unmatched.splice(at, 1);
+  });
+}
+
+/** Which of the scripts of one reply made a call. Its item does not say, so the scripts' own words decide. */
+export function makerOf(scripts: readonly Script[], { name, tool }: InnerCall): Script | undefined {
+  const owing = scripts.filter(({ calls, source }) => !accountFor(calls, source));
+  const naming = (words: string) => owing.find(({ source }) => source.includes(words));
+  return (tool.name === 'Bash' && naming(JSON.stringify(tool.command))) || naming(`tools.${name}`) || scripts[0];
 }
 
 const contentKey = (part: Part) => (part.type === 'image' ? part.source.data : part.text.trim());
 
-/** Gives viewed images to their calls, and returns what the script printed beyond the outputs of its calls. */
+const SHORTENED = 'Warning: truncated output';
+const TELLING_END = 40;
+
+/** An item holds a long output whole, and the model got it shortened. Returns whether `text` took the whole one's place. */
+function replaceWhole(calls: readonly InnerCall[], text: string): boolean {
+  if (!text.startsWith(SHORTENED)) return false;
+  const end = text.trimEnd().slice(-TELLING_END);
+  const call = calls.find(({ output }) => {
+    const whole = textOf(output.parts);
+    return !whole.startsWith(SHORTENED) && whole.trimEnd().endsWith(end);
+  });
+  if (call) call.output.parts = [textBlock(text)];
+  return call !== undefined;
+}
+
+/** Gives viewed images and shortened outputs to their calls, and returns what else the script printed. */
 export function shareOutput(calls: readonly InnerCall[], printed: readonly Part[]): Part[] {
   const known = new Set(['', '{}', ...calls.flatMap(({ output }) => output.parts.map(contentKey))]);
   const viewers = calls.filter(({ name }) => name === 'view_image');
   return printed.filter((part) => {
     if (known.has(contentKey(part))) return false;
     if (isImage(part)) return !viewers.shift()?.output.parts.push(part);
-    const wrapped = part.text.startsWith('{"chunk_id"') && asString(asObject(parseJson(part.text)).output);
-    return typeof wrapped !== 'string' || !known.has(wrapped.trim());
+    const text = asString(chunkOf(part).output) ?? part.text;
+    return !known.has(text.trim()) && !replaceWhole(calls, text);
   });
 }
 

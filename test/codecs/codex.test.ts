@@ -71,7 +71,7 @@ describe('reading', () => {
       'Bash',
       'Bash',
       'exec',
-      'exec',
+      'Edit',
       'apply_patch',
       'Bash',
       'Read',
@@ -105,6 +105,94 @@ describe('reading', () => {
       item({ type: 'custom_tool_call_output', call_id: 'c', output }),
     ];
     expect(outlineOf(...records)).toEqual(expected);
+  });
+
+  describe('scripts', () => {
+    const at = (second) => Date.UTC(2026, 0, 1, 0, 0, second);
+    const run = (cmd) => `text(await tools.exec_command({cmd: ${JSON.stringify(cmd)}, yield_time_ms: 300}));`;
+    const patch = (body) => `await tools.apply_patch(${JSON.stringify(`*** Begin Patch\n${body}\n*** End Patch`)});`;
+    const chunk = (fields) => JSON.stringify({ chunk_id: 'a', ...fields });
+    const COMPLETED = 'Script completed\nWall time 0.1 seconds\nOutput:\n';
+    const ended = (cmd, aggregated_output, second) =>
+      event({
+        type: 'item_completed',
+        item: { type: 'CommandExecution', id: cmd, command: ['bash', '-lc', cmd], aggregated_output, exit_code: 0 },
+        started_at_ms: at(second),
+      });
+    const script = (second, input, items, ...texts) => [
+      item({ type: 'custom_tool_call', name: 'exec', call_id: `c${second}`, input }),
+      ...items,
+      {
+        timestamp: new Date(at(second)).toISOString(),
+        ...item({ type: 'custom_tool_call_output', call_id: `c${second}`, output: texts.map((text) => ({ text })) }),
+      },
+    ];
+    const toolsOf = (records) =>
+      read(jsonl(header, ...records), 'codex')
+        .transcript.messages.flatMap(({ content }) => content)
+        .flatMap(({ tool }) => (tool ? (tool.command ?? tool.tool_name ?? tool.name) : []));
+
+    test('a background command is one call, where it began', () => {
+      const printed = [chunk({ session_id: 7, output: 'up' }), chunk({ output: 'pong' })];
+      const records = [
+        ...script(2, run('serve {a: 1}') + run('ping'), [ended('ping', 'pong', 1)], COMPLETED, ...printed),
+        ...script(4, run('ls'), [ended('serve {a: 1}', 'up, down', 1), ended('ls', 'a.js', 3)], COMPLETED, 'a.js'),
+      ];
+      expect(toolsOf(records)).toEqual(['serve {a: 1}', 'ping', 'ls']);
+      expect(outlineOf(...records).filter((line) => line.startsWith('user'))).toEqual([
+        'user running: Process running with session ID 7\nup',
+        'user ok: pong',
+        'user ok: a.js',
+      ]);
+    });
+
+    test('an interrupted command and a refused patch are failed calls', () => {
+      const refusal = 'Script error:\napply_patch verification failed: no such line';
+      const edit = patch('*** Update File: a.js\n@@\n-a\n+b');
+      expect(
+        outlineOf(
+          ...script(1, run('sleep 50'), [], 'aborted by user after 2.7s'),
+          ...script(2, edit, [], COMPLETED.replace('completed', 'failed'), refusal),
+        ),
+      ).toEqual([
+        'assistant calls Bash',
+        'user error: aborted by user after 2.7s',
+        'assistant calls Edit',
+        `user error: ${refusal}`,
+      ]);
+    });
+
+    test.each([[[]], [[event({ type: 'task_started' })]]])(
+      'a script that Codex was killed in keeps its calls',
+      (later) => {
+        const records = [...script(2, run('ls') + run('make'), [ended('ls', 'a.js', 1)]).slice(0, -1), ...later];
+        expect(toolsOf(records)).toEqual(['ls', 'make']);
+        expect(outlineOf(...records).slice(2)).toEqual(['user ok: a.js', 'user unknown: ']);
+        expect(codesOf(read(jsonl(header, ...records), 'codex').notes)).toContain('missing_result');
+      },
+    );
+
+    test('two scripts of one reply each get their own calls, in whatever order those end', () => {
+      const [first, firstOutput] = script(2, run('ls'), [], COMPLETED, 'a.js');
+      const [second, secondOutput] = script(3, run('pwd'), [], COMPLETED, '/shop');
+      const records = [first, second, ended('pwd', '/shop', 1), ended('ls', 'a.js', 1), firstOutput, secondOutput];
+      expect(toolsOf(records)).toEqual(['ls', 'pwd']);
+      expect(outlineOf(...records).slice(2)).toEqual(['user ok: a.js', 'user ok: /shop']);
+    });
+
+    test('the script stays when one use of a tool has an item and another cannot be made out', () => {
+      const input = `${run('ls')} await tools.exec_command({cmd: name + " --watch"});`;
+      expect(toolsOf(script(2, input, [ended('ls', 'a.js', 1)], COMPLETED, 'a.js'))).toEqual(['ls', 'exec']);
+    });
+
+    test('a long output comes once, as the model saw it', () => {
+      const seen = `Warning: truncated output\nfirst\n…\n${'last\n'.repeat(10)}`;
+      const whole = ended('cat log', `first\n${'last\n'.repeat(500)}`, 1);
+      expect(outlineOf(...script(2, run('cat log'), [whole], COMPLETED, chunk({ output: seen })))).toEqual([
+        'assistant calls Bash',
+        `user ok: ${seen}`,
+      ]);
+    });
   });
 
   test('a failure that shows only in an event, or only in the wording, is a failure', () => {
