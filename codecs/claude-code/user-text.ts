@@ -48,7 +48,8 @@ export class UserTextReader {
     if (isWrappedIn(text, 'bash-input')) return userShellBlock(tagged(text, 'bash-input') ?? '', '');
     if (isOnlyTags(text, ['bash-stdout', 'bash-stderr'])) return injectedBlock(outputOf(text, 'bash'));
     if (CONTEXT_TAGS.some((tag) => isWrappedIn(text, tag))) return injectedBlock(text);
-    const isTyped = record.promptSource === 'typed' && typeof asObject(record.message).content === 'string';
+    const isPrompt = record.promptSource === 'typed' || record.promptSource === 'sdk';
+    const isTyped = isPrompt && typeof asObject(record.message).content === 'string';
     return !isTyped && isOnlyTags(text, ['system-reminder', 'local-command-caveat']) ? undefined : false;
   }
 

@@ -178,6 +178,11 @@ describe('recordings', () => {
     expect(subagents).toHaveLength(count);
   });
 
+  test.each(['typed', 'sdk'])('a %s prompt that is all one reminder tag is still a prompt', (promptSource) => {
+    const prompt = '<system-reminder>mine</system-reminder>';
+    expect(outlineOf(ask('a', null, prompt, { promptSource }))).toEqual([`user: ${prompt}`]);
+  });
+
   test('a failed command has its exit code, and usage is counted once a response', () => {
     const { messages } = read(fixtureText('claude_code', 'basic')).transcript;
     expect(messages.flatMap(({ content }) => content).find(({ exit_code }) => exit_code)).toMatchObject({
