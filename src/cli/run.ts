@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { messageOf } from '../../codecs/kit/errors';
+import { messageOf, TxcriptError } from '../../codecs/kit/errors';
 import { asLimit } from '../convert/read';
 import { AmbiguousError } from '../sessions/resolve';
 import { buildProgram } from './program';
@@ -8,7 +8,8 @@ import { inline, tell } from './terminal';
 const USAGE_ERROR = 2;
 
 async function explain(error: unknown): Promise<void> {
-  tell(`error: ${inline(messageOf(asLimit(error)))}`);
+  const isUnknownName = error instanceof TxcriptError && error.code === 'unknown_harness';
+  tell(`error: ${inline(messageOf(asLimit(error)))}${isUnknownName ? '; `txcript harnesses` lists them' : ''}`);
   if (error instanceof AmbiguousError) {
     const { sessionTable } = await import('./session-table');
     for (const row of sessionTable(error.candidates, (id) => id).slice(1)) tell(`  ${row}`);

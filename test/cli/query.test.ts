@@ -67,7 +67,9 @@ describe('query PATTERN', () => {
       status: 2,
       stderr: expect.stringContaining('tool_result'),
     });
-    expect(txcript(home, ['query', 'a', '--from', 'x']).stderr).toBe('error: unknown harness `x`\n');
+    expect(txcript(home, ['query', 'a', '--from', 'x']).stderr).toBe(
+      'error: unknown harness `x`; `txcript harnesses` lists them\n',
+    );
     const { status, stderr } = txcript(home, ['query']);
     expect([status, stderr]).toEqual([
       1,
