@@ -67,7 +67,11 @@ export function splitRange(ref: string): [name: string, range?: string] {
 function onlySession(sessions: SessionInfo[]): SessionRef {
   const [only] = sessions;
   if (only && sessions.length === 1) return { ...only, isFile: true };
-  if (!only) throw new TxcriptError('empty_session', 'it holds no conversation with any messages');
+  if (!only)
+    throw new TxcriptError(
+      'empty_session',
+      'that file or folder holds no session with any messages; `txcript list` shows the saved ones',
+    );
   throw new TxcriptError(
     'several_sessions',
     `it holds ${sessions.length} conversations: see them with \`txcript list --in FILE\`, then name one as \`REF --in FILE\``,
