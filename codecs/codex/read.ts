@@ -109,7 +109,7 @@ export class RolloutReader implements Fold {
       this.items.abandonScripts();
       this.context.notes.add('bookkeeping');
     } else if (type === 'task_complete' || type === 'turn_aborted') this.items.endTurn(type === 'turn_aborted');
-    else if (type === 'thread_rolled_back') this.rollBack(asCount(event.num_turns) ?? 0);
+    else if (type === 'thread_rolled_back') this.rollBack(asCount(event.num_turns), line);
     else if (type === 'thread_name_updated') this.title = asText(event.thread_name);
     else this.context.notes.add('bookkeeping');
   }
@@ -138,7 +138,11 @@ export class RolloutReader implements Fold {
     items.restart((context.liveOnly ? live.filter(({ archived }) => !archived) : items.messages).concat(added));
   }
 
-  private rollBack(turns: number): void {
+  private rollBack(turns: number | undefined, line: number): void {
+    if (turns === undefined) {
+      this.context.notes.at('invalid_record', line);
+      return;
+    }
     const { messages } = this.items;
     const undone = messages.splice(rollbackPoint(messages, turns));
     for (const message of undone) {

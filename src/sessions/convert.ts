@@ -1,10 +1,11 @@
-import { contentChunks } from '../../codecs/kit/files';
+import { TxcriptError } from '../../codecs/kit/errors';
+import { contentChunks, readSessionFile } from '../../codecs/kit/files';
 import { Notes } from '../../codecs/kit/notes';
 import { isDatabase } from '../../codecs/kit/sqlite/database';
 import type { Content, Host } from '../../codecs/store';
 import type { Report } from '../../schemas';
 import { asksForChange, type Options } from '../convert/options';
-import { refuseEmpty } from '../convert/read';
+import { readContext, refuseEmpty } from '../convert/read';
 import { prepare, reportOf, wantsLiveOnly } from '../convert/write';
 import { codecNamed } from '../harnesses';
 import { fileHoldsSecret } from './copy';
@@ -17,6 +18,17 @@ export interface Converted {
   report(): Report;
 }
 
+/** The file of a fork, say, means nothing without the files beside it. */
+async function standsAlone(host: Host, path: string, harness: string): Promise<boolean> {
+  try {
+    await readSessionFile(host, path, codecNamed(harness), readContext({}, false));
+    return true;
+  } catch (error) {
+    if (error instanceof TxcriptError) return false;
+    throw error;
+  }
+}
+
 /** Whether the session's own file already is the text that is asked for. */
 async function isCopy(
   host: Host,
@@ -26,7 +38,7 @@ async function isCopy(
 ): Promise<boolean> {
   if (harness !== to || key !== undefined || asksForChange(options)) return false;
   if ((await host.stat(path))?.isFolder !== false || (await isDatabase(host, path))) return false;
-  return !(redact && (await fileHoldsSecret(host, path)));
+  return !(redact && (await fileHoldsSecret(host, path))) && standsAlone(host, path, harness);
 }
 
 /** Converts a session of any size, with what its side files add. */

@@ -26,8 +26,8 @@ test('names the line of what it could not read', () => {
   expect(stderr).toContain('skipped: ');
 });
 
-test('finds the rest of a fork beside it', () => {
-  const { stdout } = txcript(scratchHome(), ['convert', fixtureFile('codex', 'forked', 'bde5.jsonl'), '--to', 'pi']);
+test.each(['pi', 'codex'])('finds the rest of a fork beside it, for %s', (to) => {
+  const { stdout } = txcript(scratchHome(), ['convert', fixtureFile('codex', 'forked', 'bde5.jsonl'), '--to', to]);
   expect(stdout).toContain('Which currency do we use?');
 });
 

@@ -237,6 +237,13 @@ describe('reading', () => {
     ]);
   });
 
+  test('a rollback with no count is noted with its line', () => {
+    const records = [header, ...turn('a'), event({ type: 'thread_rolled_back', num_turns: 'one' })];
+    expect(read(jsonl(...records)).notes).toContainEqual(
+      expect.objectContaining({ code: 'invalid_record', line: records.length }),
+    );
+  });
+
   test('the text of a fork is refused, unless a partial history will do', () => {
     const text = fixtureText('codex', 'forked', 'bde5.jsonl');
     expect(() => read(text)).toThrow(expect.objectContaining({ code: 'incomplete_session' }));
