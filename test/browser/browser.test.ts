@@ -8,8 +8,9 @@ import { openFiles, packSession, packTargets } from '../../src/browser';
 import { listSessions } from '../../src/node';
 import { canSaveTo } from '../../src/sessions/plan';
 import { assistant, transcriptFrom, user } from '../support/build';
-import { loadRecording, shortClaudeChat, shortGptChat, turnsOf, zipOf } from '../support/chats';
+import { shortClaudeChat, shortGptChat, turnsOf, zipOf } from '../support/chats';
 import { fixtureText, recordings } from '../support/fixtures';
+import { loadNamed } from '../support/load';
 import { filesIn, scratchHome, writeFile } from '../support/scratch';
 
 const fileOf = (name: string, content) => new File([content], name);
@@ -30,7 +31,7 @@ describe('openFiles', () => {
     const files = Object.entries(filesIn(home)).map(([path, bytes]) => chosen(`home/${path}`, bytes));
     const sessions = await openFiles(files, { onWarning: (warning) => expect.fail(warning.message) });
     const { transcript } = await sessions.find((session) => session.id === id).load();
-    expect(turnsOf(transcript.messages)).toEqual(turnsOf((await loadRecording(home, id)).transcript.messages));
+    expect(turnsOf(transcript.messages)).toEqual(turnsOf((await loadNamed(home, id)).transcript.messages));
   });
 
   test('takes a mixed drop, and warns of what it passes over', async () => {

@@ -5,8 +5,9 @@ import { convert, detect, read } from '../../src';
 import { openContainer } from '../../src/sessions/open';
 import { codesOf, outline } from '../support/build';
 import { fixtureText } from '../support/fixtures';
+import { listAndLoad } from '../support/load';
+import { toolsOf } from '../support/pick';
 import { hostAt, scratchHome, writeFile } from '../support/scratch';
-import { listAndLoad, toolsIn } from '../support/sources';
 
 const HISTORY = '.aider.chat.history.md';
 const SAMPLE = fixtureText('aider', 'synthetic', '.md');
@@ -19,7 +20,7 @@ const notes = (...texts) => texts.map((text) => `> ${text}  \n`).join('');
 const TOKENS = notes('Tokens: 900 sent, 20 received.');
 const run = (...pieces) => read(heading() + pieces.join(''), 'aider');
 const said = (...pieces) => outline(run(...pieces).transcript);
-const applied = (text, ...more) => toolsIn(run(input('Do it.'), reply(text), TOKENS, notes(...more)).transcript);
+const applied = (text, ...more) => toolsOf(run(input('Do it.'), reply(text), TOKENS, notes(...more)).transcript);
 const block = (before, after) => `<<<<<<< SEARCH\n${before}=======\n${after}>>>>>>> REPLACE`;
 
 describe('a run', () => {

@@ -6,7 +6,8 @@ import { read, write } from '../../src';
 import { continueSession } from '../../src/node/save';
 import { listSessions } from '../../src/sessions/list';
 import { codesOf, outline, ran, transcriptFrom, user } from '../support/build';
-import { loadRef, resultsOf, toolsOf } from '../support/loading';
+import { loadNamed } from '../support/load';
+import { resultsOf, toolsOf } from '../support/pick';
 import { hostAt, scratchHome, writeFile } from '../support/scratch';
 
 const thread = (messages, more = {}) => JSON.stringify({ v: 1, id: 'T-12345678', created: 0, messages, ...more });
@@ -84,7 +85,7 @@ test('a thread is listed and resumed where it lies, and nothing that identifies 
   expect(JSON.stringify(warnings)).toContain('cut.json');
   expect(warnings).toHaveLength(1);
   const [session] = sessions;
-  expect(JSON.stringify((await loadRef(home, session.id)).transcript)).not.toContain('made-up-installation');
+  expect(JSON.stringify((await loadNamed(home, session.id)).transcript)).not.toContain('made-up-installation');
   expect((await continueSession(hostAt(home), session, {})).resume).toBe(`amp threads continue ${session.id}`);
 });
 

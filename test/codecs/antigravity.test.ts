@@ -5,8 +5,9 @@ import { read, write } from '../../src';
 import { saveSession } from '../../src/node/save';
 import { assistant, call, codesOf, jsonl, outline, ran, result, transcriptFrom, user } from '../support/build';
 import { fixtureFile } from '../support/fixtures';
+import { listedOn, loadNamed } from '../support/load';
+import { resultsOf, toolsOf } from '../support/pick';
 import { filesIn, hostAt, scratchHome, writeFile } from '../support/scratch';
-import { blocksOf, listedOn, loadNamed, toolsOf } from '../support/stored';
 import { noise, wire } from '../support/wire';
 
 const ROOT = '.gemini/antigravity-cli';
@@ -32,7 +33,7 @@ describe('a database', () => {
     const { transcript } = await loadNamed(scratchHome(), fixtureFile('antigravity', 'synthetic', '.db'));
     expect(transcript.meta).toMatchObject({ title: 'Tax rate', cwd: '/home/dev/shop', model: 'gemini-pro-default' });
     expect(transcript.messages[1]).toMatchObject({ stop_reason: 'tool_use', usage: { input_tokens: 90 } });
-    expect(blocksOf(transcript, 'tool_result')).toMatchObject([
+    expect(resultsOf(transcript)).toMatchObject([
       { content: 'expected 12, got 210', exit_code: 1, is_error: true },
       { content: 'Edited /home/dev/shop/tax.js' },
     ]);
@@ -63,7 +64,7 @@ describe('a database', () => {
   test('pairs results that name no call in order', () => {
     const ended = (text, code) => ({ 1: 21, 28: { 6: code, 21: { 1: text } } });
     const { transcript } = steps(reply('', command('a'), command('b')), ended('one', 0), ended('two', 4));
-    expect(blocksOf(transcript, 'tool_result')).toMatchObject([
+    expect(resultsOf(transcript)).toMatchObject([
       { tool_use_id: 'a', content: 'one' },
       { tool_use_id: 'b', content: 'two', exit_code: 4 },
     ]);
@@ -107,9 +108,7 @@ describe('a log', () => {
     const home = scratchHome('antigravity/synthetic-log');
     const { transcript } = await loadNamed(home, join(home, '.gemini/antigravity/brain', LOG_ID));
     expect(transcript.meta.id).toBe(LOG_ID);
-    expect(blocksOf(transcript, 'tool_result')).toMatchObject([
-      { content: 'expected 12, got 210\n\tat tax.js', exit_code: 1 },
-    ]);
+    expect(resultsOf(transcript)).toMatchObject([{ content: 'expected 12, got 210\n\tat tax.js', exit_code: 1 }]);
   });
 
   test.each([

@@ -2,12 +2,11 @@ import { expect, test } from 'vitest';
 import { read } from '../../src';
 import { listSessions } from '../../src/node';
 import { claudeChat, PIXEL, said, turnsOf } from '../support/chats';
+import { blocksOf } from '../support/pick';
 import { scratchFolder, writeFile } from '../support/scratch';
 
 const ROOT = '00000000-0000-4000-8000-000000000000';
 const readChat = (messages, rest = {}) => read(JSON.stringify(claudeChat('c1', messages, rest)));
-const blocksOf = ({ transcript }, type) =>
-  transcript.messages.flatMap(({ content }) => content).filter((block) => block.type === type);
 const used = (name, input, result = {}) => [
   { type: 'tool_use', name, input },
   { type: 'tool_result', name, content: [{ type: 'text', text: 'OK' }], ...result },
@@ -57,13 +56,17 @@ test('splits a turn at its results, and types its calls', () => {
     ]),
   ]);
   expect(result.transcript.messages.map(({ role }) => role[0]).join('')).toBe('uauauaua');
-  expect(blocksOf(result, 'tool_use').map(({ tool }) => tool)).toEqual([
+  expect(blocksOf(result.transcript, 'tool_use').map(({ tool }) => tool)).toEqual([
     { name: 'Read', file_path: '/a', offset: 3, limit: 3 },
     { name: 'Edit', file_path: '/a', old_string: 'x', new_string: 'y' },
     { name: 'Raw', tool_name: 'WebSearch', input: { query: 'tea' } },
   ]);
   expect(
-    blocksOf(result, 'tool_result').map(({ tool_use_id, content, is_error }) => [tool_use_id, content, is_error]),
+    blocksOf(result.transcript, 'tool_result').map(({ tool_use_id, content, is_error }) => [
+      tool_use_id,
+      content,
+      is_error,
+    ]),
   ).toEqual([
     ['m1-1', 'OK', undefined],
     ['m1-3', 'OK', true],
@@ -78,7 +81,7 @@ test('gives an artifact once, as its updates left it', () => {
     said('assistant', used('artifacts', { id: 'a', command: 'create', title: 'Price', content: 'x and x' })),
     said('assistant', [...update('x', '$& 5'), ...update('and', 'or', { is_error: true })]),
   ]);
-  expect(blocksOf(result, 'artifact').map(({ artifact }) => artifact)).toEqual([
+  expect(blocksOf(result.transcript, 'artifact').map(({ artifact }) => artifact)).toEqual([
     { id: 'a', name: 'Price', source: { type: 'text', text: '$& 5 and x' } },
   ]);
 });
@@ -87,11 +90,14 @@ test('rebuilds a presented file, unless a command may have changed it', () => {
   const create = used('create_file', { path: '/out/a.md', file_text: 'draft' });
   const present = used('present_files', {}, { content: [{ type: 'local_resource', file_path: '/out/a.md' }] });
   const edit = used('str_replace', { path: '/out/a.md', old_str: 'draft', new_str: 'final' });
-  expect(blocksOf(readChat([said('assistant', [...create, ...edit, ...present])]), 'artifact')).toMatchObject([
-    { artifact: { name: 'a.md', source: { text: 'final' } } },
-  ]);
+  expect(
+    blocksOf(readChat([said('assistant', [...create, ...edit, ...present])]).transcript, 'artifact'),
+  ).toMatchObject([{ artifact: { name: 'a.md', source: { text: 'final' } } }]);
   const changed = readChat([said('assistant', [...create, ...used('bash_tool', { command: 'make' }), ...present])]);
-  expect([blocksOf(changed, 'artifact'), changed.notes.map(({ code }) => code)]).toEqual([[], ['content_missing']]);
+  expect([blocksOf(changed.transcript, 'artifact'), changed.notes.map(({ code }) => code)]).toEqual([
+    [],
+    ['content_missing'],
+  ]);
 });
 
 test('cuts tags out of a reply, but not out of a prompt or where they never close', () => {
@@ -115,7 +121,7 @@ test('keeps a paste and a carried image, and names a file without bytes', () => 
   expect(turnsOf(result.transcript.messages)).toEqual([
     ['user', 'See', 'artifact', 'image', '[file not included: b.png]'],
   ]);
-  expect(blocksOf(result, 'artifact')[0].artifact.source.text).toBe('long');
+  expect(blocksOf(result.transcript, 'artifact')[0].artifact.source.text).toBe('long');
 });
 
 test('given only the manifest, says what to download', async () => {

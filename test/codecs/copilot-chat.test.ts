@@ -7,8 +7,9 @@ import { listSessions } from '../../src/sessions/list';
 import { openContainer } from '../../src/sessions/open';
 import { codesOf, jsonl, outline } from '../support/build';
 import { fixtureText } from '../support/fixtures';
+import { listAndLoad } from '../support/load';
+import { toolsOf } from '../support/pick';
 import { hostAt, scratchHome, writeFile } from '../support/scratch';
-import { listAndLoad, toolsIn } from '../support/sources';
 
 const LOG = fixtureText('copilot_chat', 'synthetic');
 const USER = '.config/Code/User';
@@ -164,7 +165,7 @@ describe('a request', () => {
     ],
   ])('types %s', (name, input, tool) => {
     const record = rounds([{ toolCalls: [{ id: 'a', name, arguments: JSON.stringify(input) }] }]);
-    expect(toolsIn(chat(request('Go', record)).transcript)).toMatchObject([tool]);
+    expect(toolsOf(chat(request('Go', record)).transcript)).toMatchObject([tool]);
   });
 });
 

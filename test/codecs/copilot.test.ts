@@ -7,8 +7,9 @@ import { openContainer } from '../../src/sessions/open';
 import { planSave } from '../../src/sessions/plan';
 import { assistant, codesOf, image, jsonl, outline, ran, recordsOf, transcriptFrom, user } from '../support/build';
 import { fixtureFile } from '../support/fixtures';
+import { loadNewest, loadRecording } from '../support/load';
+import { resultsOf, toolsOf } from '../support/pick';
 import { hostAt, scratchHome, writeFile } from '../support/scratch';
-import { loadNewest, loadRecording, resultsOf, toolsOf } from '../support/stores';
 
 const event = (type, data = {}) => ({ type, data });
 const prompt = (content, more = {}) => event('user.message', { content, ...more });

@@ -6,7 +6,7 @@ import { saveSession } from '../../src/node/save';
 import { listSessions } from '../../src/sessions/list';
 import { assistant, outline, transcriptFrom, user } from '../support/build';
 import { readJson } from '../support/fixtures';
-import { loadRef } from '../support/loading';
+import { loadNamed } from '../support/load';
 import { filesIn, hostAt, scratchHome, writeFile } from '../support/scratch';
 
 const ID = 'local_11111111-2222-4333-8444-555555555555';
@@ -23,7 +23,7 @@ function homeWith(changes) {
 
 test("the record names the session, as an id, a file or a folder, and the account's details go no further", async () => {
   const home = scratchHome('cowork/synthetic');
-  const loaded = (await loadRef(home, ID)).transcript;
+  const loaded = (await loadNamed(home, ID)).transcript;
   expect(loaded.meta).toEqual({
     id: ID,
     timestamp: '2026-05-01T10:00:00.000Z',
@@ -35,12 +35,12 @@ test("the record names the session, as an id, a file or a folder, and the accoun
   });
   expect(JSON.stringify(loaded)).not.toMatch(/example\.com|system prompt/);
   for (const name of [ID, `${ID}.json`])
-    expect((await loadRef(home, join(home, ACCOUNT, name))).transcript).toEqual(loaded);
+    expect((await loadNamed(home, join(home, ACCOUNT, name))).transcript).toEqual(loaded);
 });
 
 test('the first attached folder that still exists is the directory', async () => {
   const home = homeWith((at) => ({ userSelectedFolders: [join(at, 'gone'), join(at, 'shop')] }));
-  expect((await loadRef(home, ID)).transcript.meta.cwd).toBe(join(home, 'shop'));
+  expect((await loadNamed(home, ID)).transcript.meta.cwd).toBe(join(home, 'shop'));
 });
 
 test('a log id that is a path finds no log', async () => {
@@ -75,7 +75,7 @@ test('a save goes to the account in use, grants no folder, and says to reopen th
   expect(readFileSync(path, 'utf8')).not.toMatch(/userSelectedFolders|permission/i);
   expect(readdirSync(join(home, ACCOUNT, id))).toEqual(['.claude', 'outputs', 'uploads']);
   expect(warnings).toEqual([expect.stringContaining('reopen')]);
-  expect(outline((await loadRef(home, id)).transcript)).toEqual(['user: Fix it.', 'assistant: Done.']);
+  expect(outline((await loadNamed(home, id)).transcript)).toEqual(['user: Fix it.', 'assistant: Done.']);
 });
 
 test('with no account, a save is refused unless it goes to a folder of its own', async () => {

@@ -5,8 +5,9 @@ import { read, write } from '../../src';
 import { saveSession } from '../../src/node/save';
 import { planSave } from '../../src/sessions/plan';
 import { assistant, call, codesOf, outline, ran, result, transcriptFrom, user } from '../support/build';
+import { listedOn, loadNamed } from '../support/load';
+import { toolsOf } from '../support/pick';
 import { filesIn, hostAt, scratchHome, writeFile } from '../support/scratch';
-import { listedOn, loadNamed, toolsOf } from '../support/stored';
 import { noise } from '../support/wire';
 
 const ID = '0c0ffee0-2222-4222-8222-000000000001';

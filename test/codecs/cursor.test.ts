@@ -7,8 +7,9 @@ import { read, write } from '../../src';
 import { saveSession } from '../../src/node/save';
 import { assistant, codesOf, image, jsonl, outline, ran, transcriptFrom, user } from '../support/build';
 import { fixtureFile } from '../support/fixtures';
+import { listedOn, loadNamed } from '../support/load';
+import { blocksOf, resultsOf, toolsOf } from '../support/pick';
 import { filesIn, hostAt, scratchHome, writeFile } from '../support/scratch';
-import { blocksOf, listedOn, loadNamed, toolsOf } from '../support/stored';
 import { blobTable, noise, wire } from '../support/wire';
 
 const ID = '0c0ffee0-1111-4111-8111-000000000001';
@@ -136,9 +137,9 @@ describe('reading', () => {
 
   test("a log's calls have an unknown outcome after a move", () => {
     const { transcript } = read(LOG);
-    expect(blocksOf(transcript, 'tool_result')).toEqual([]);
+    expect(resultsOf(transcript)).toEqual([]);
     const moved = read(write(transcript, 'cursor').text).transcript;
-    expect(blocksOf(moved, 'tool_result')).toMatchObject([{ status: 'unknown' }]);
+    expect(resultsOf(moved)).toMatchObject([{ status: 'unknown' }]);
   });
 
   test.each([

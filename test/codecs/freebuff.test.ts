@@ -5,8 +5,9 @@ import { read } from '../../src';
 import { openContainer } from '../../src/sessions/open';
 import { codesOf, outline } from '../support/build';
 import { fixtureText } from '../support/fixtures';
+import { listAndLoad } from '../support/load';
+import { toolsOf } from '../support/pick';
 import { hostAt, scratchHome, writeFile } from '../support/scratch';
-import { listAndLoad, toolsIn } from '../support/sources';
 
 const text = (words) => ({ kind: 'text', text: words });
 const tool = (toolName, input, more = {}) => ({ kind: 'tool', toolName, input, ...more });
@@ -68,7 +69,7 @@ describe('Desktop', () => {
     ],
     ['spawn_agents', { agents: [{ agent_type: 'reviewer', prompt: 'Look' }] }, { tool_name: 'Task' }],
   ])('types %s', (name, input, expected) => {
-    expect(toolsIn(thread(row(1, 'assistant', tool(name, input))).transcript)).toMatchObject([expected]);
+    expect(toolsOf(thread(row(1, 'assistant', tool(name, input))).transcript)).toMatchObject([expected]);
   });
 
   test('lists the threads that have messages, and copies no other column', async () => {

@@ -6,7 +6,8 @@ import { detect, read, write } from '../../src';
 import { continueSession, saveSession } from '../../src/node/save';
 import { listSessions } from '../../src/sessions/list';
 import { assistant, codesOf, image, jsonl, outline, ran, recordsOf, transcriptFrom, user } from '../support/build';
-import { loadRef, toolsOf } from '../support/loading';
+import { loadNamed } from '../support/load';
+import { toolsOf } from '../support/pick';
 import { filesIn, hostAt, scratchHome, writeFile } from '../support/scratch';
 
 const FOLDER = '.fx/sessions/k3Jd9xQ2mPa4';
@@ -121,7 +122,7 @@ describe('schema 3', () => {
 describe('schema 4', () => {
   test('a folder, or its log, reads with its outputs and its checkpoint', async () => {
     const home = scratchHome('fx/synthetic-schema4');
-    const { transcript } = await loadRef(home, join(home, FOLDER));
+    const { transcript } = await loadNamed(home, join(home, FOLDER));
     expect(outline(transcript)).toEqual([
       'user (archived): What does the shop sell?',
       'assistant (archived): Tea, mostly.',
@@ -135,7 +136,7 @@ describe('schema 4', () => {
       'assistant: The total now counts quantities.',
     ]);
     expect(transcript.messages.at(-1)).toMatchObject({ stop_reason: 'end_turn', usage: { output_tokens: 40 } });
-    expect((await loadRef(home, join(home, FOLDER, 'events.jsonl'))).transcript).toEqual(transcript);
+    expect((await loadNamed(home, join(home, FOLDER, 'events.jsonl'))).transcript).toEqual(transcript);
   });
 
   test('an output is never fetched from outside the folder, by name or by link', async () => {
@@ -147,7 +148,7 @@ describe('schema 4', () => {
       tool_result: { call_id: 'c', artifact_ref, preview: 'start', stored_bytes: 99 },
     }));
     writeFile(home, `${FOLDER}/events.jsonl`, jsonl(...schema4(...results)));
-    const { transcript, notes } = await loadRef(home, 'k3Jd9xQ2mPa4');
+    const { transcript, notes } = await loadNamed(home, 'k3Jd9xQ2mPa4');
     expect(outline(transcript)).toEqual(['user ok: start', 'user ok: start']);
     expect(codesOf(notes)).toEqual(['content_missing', 'content_missing']);
   });
@@ -213,7 +214,7 @@ describe('writing', () => {
     const modes = ['', 'images', snapshot_path].map((name) => statSync(join(path, name)).mode & 0o777);
     expect(modes).toEqual([0o700, 0o700, 0o600]);
     expect(resume).toBe(`fx --resume ${id}`);
-    expect((await loadRef(home, id)).transcript.messages[0].content[1]).toEqual(picture);
+    expect((await loadNamed(home, id)).transcript.messages[0].content[1]).toEqual(picture);
   });
 
   test('no step is without a call, since fx would not send it', () => {
@@ -233,7 +234,7 @@ describe('writing', () => {
     const home = scratchHome('fx/synthetic-schema4');
     const copy = async (id) =>
       filesIn(
-        (await continueSession(hostAt(home), (await loadRef(home, id)).session, { out: join(home, 'out') })).path,
+        (await continueSession(hostAt(home), (await loadNamed(home, id)).session, { out: join(home, 'out') })).path,
       );
     expect(await copy('k3Jd9xQ2mPa4')).toEqual(filesIn(join(home, FOLDER)));
     writeFile(home, '.fx/sessions/s/events.jsonl', jsonl(...schema3(...replacement({ history: [turn('a')] }))));

@@ -21,8 +21,9 @@ import {
   user,
 } from '../support/build';
 import { fixtureFile, fixtureText } from '../support/fixtures';
+import { loadNewest, loadRecording } from '../support/load';
+import { resultsOf, toolsOf } from '../support/pick';
 import { hostAt, scratchHome, writeFile } from '../support/scratch';
-import { loadNewest, loadRecording, resultsOf, toolsOf } from '../support/stores';
 
 const header = { sessionId: 's', projectHash: 'x' };
 const prompt = (id, content) => ({ id, type: 'user', content });

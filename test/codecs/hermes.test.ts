@@ -7,7 +7,8 @@ import { listSessions } from '../../src/sessions/list';
 import { loadSession } from '../../src/sessions/load';
 import { openContainer } from '../../src/sessions/open';
 import { image, jsonl, outline, ran, transcriptFrom, user } from '../support/build';
-import { loadRef, resultsOf, toolsOf } from '../support/loading';
+import { loadNamed } from '../support/load';
+import { resultsOf, toolsOf } from '../support/pick';
 import { hostAt, scratchHome, writeFile } from '../support/scratch';
 
 const session = (messages, id = 's') => ({ id, source: 'cli', started_at: 1, messages });
@@ -118,7 +119,7 @@ describe('the store', () => {
       { id: 'empty', says: [] },
     ]);
     expect(sessions.map(({ id, title }) => `${id}: ${title}`)).toEqual(['branch: aside', 'second: old']);
-    const { transcript } = await loadRef(home, 'second');
+    const { transcript } = await loadNamed(home, 'second');
     expect(outline(transcript)).toEqual(['user (archived): old', `user (summary): ${SUMMARY}`, 'user: kept']);
   });
 
@@ -132,7 +133,7 @@ describe('the store', () => {
 
   test('a database is taken as a file, and found in the Windows folder', async () => {
     const home = scratchHome('hermes/synthetic');
-    const { transcript } = await loadRef(home, join(home, '.hermes/state.db'));
+    const { transcript } = await loadNamed(home, join(home, '.hermes/state.db'));
     expect(outline(transcript)[0]).toBe('user: The cart total is wrong (prix en €). Please fix it.');
     const other = scratchHome();
     cpSync(join(home, '.hermes'), join(other, 'AppData/Local/hermes'), { recursive: true });

@@ -10,6 +10,7 @@ import { openContainer } from '../../src/sessions/open';
 import { assistant, call, codesOf, image, NOW, outline, ran, result, transcriptFrom, user } from '../support/build';
 import { fakeProgram, txcript } from '../support/cli';
 import { FIXTURES, fixtureText, readJson } from '../support/fixtures';
+import { blocksOf } from '../support/pick';
 import { filesIn, hostAt, scratchHome, writeFile } from '../support/scratch';
 
 const DATA = '.local/share/opencode';
@@ -23,7 +24,6 @@ async function load(scenario, options = {}) {
   return loadSession(hostAt(home), session, options);
 }
 
-const blocksOf = ({ messages }, type) => messages.flatMap(({ content }) => content.filter((one) => one.type === type));
 const outcomesOf = (transcript) =>
   blocksOf(transcript, 'tool_result').map(({ status, exit_code, is_error }) => status ?? exit_code ?? is_error ?? 'ok');
 

@@ -9,8 +9,8 @@ import { generate, generatedPath, protoFiles } from '../../scripts/protobuf.mjs'
 import { Notes, TxcriptError } from '../../src';
 import { codesOf } from '../support/build';
 import { fixtureFile } from '../support/fixtures';
+import { loadNamed } from '../support/load';
 import { scratchFolder, writeFile } from '../support/scratch';
-import { loadNamed } from '../support/stored';
 import { noise, wire } from '../support/wire';
 
 test.each(protoFiles())('the code made from %s is up to date', (path) => {

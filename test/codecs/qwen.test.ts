@@ -3,8 +3,9 @@ import { read, write } from '../../src';
 import { listSessions } from '../../src/sessions/list';
 import { planSave } from '../../src/sessions/plan';
 import { assistant, call, codesOf, jsonl, outline, recordsOf, result, transcriptFrom, user } from '../support/build';
+import { loadNewest, loadRecording } from '../support/load';
+import { resultsOf, toolsOf } from '../support/pick';
 import { hostAt, scratchHome, writeFile } from '../support/scratch';
-import { loadNewest, loadRecording, resultsOf, toolsOf } from '../support/stores';
 
 const ID = '5f0c2a1e-7b3d-4c8a-9e21-6d4f8b0a1c37';
 const VERSION_7_ID = '019a2a1e-7b3d-7c8a-9e21-6d4f8b0a1c37';

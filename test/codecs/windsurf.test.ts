@@ -7,8 +7,9 @@ import { read } from '../../src';
 import { resolveSession } from '../../src/sessions/resolve';
 import { jsonl, outline } from '../support/build';
 import { fixtureText } from '../support/fixtures';
+import { listAndLoad } from '../support/load';
+import { toolsOf } from '../support/pick';
 import { hostAt, scratchHome, writeFile } from '../support/scratch';
-import { listAndLoad, toolsIn } from '../support/sources';
 
 /** A protobuf message from its fields by number. An array is a repeated field. */
 function encode(fields): Buffer {
@@ -31,7 +32,7 @@ describe("a hook's transcript", () => {
   test('has a call and a result for each tool line', () => {
     const { transcript } = read(fixtureText('windsurf', 'synthetic'));
     expect(transcript.meta).toMatchObject({ harness: 'windsurf', cwd: '/home/dev/shop' });
-    expect(toolsIn(transcript)).toMatchObject([
+    expect(toolsOf(transcript)).toMatchObject([
       { name: 'Read', file_path: '/home/dev/shop/cart.js', offset: 1, limit: 1 },
       { name: 'Edit', new_string: expect.stringContaining('item.quantity') },
       { name: 'Bash', command: 'npm test' },
@@ -76,7 +77,7 @@ describe('the cached conversation', () => {
       model: 'swe-1',
       timestamp: '2026-03-02T09:00:00.000Z',
     });
-    expect(toolsIn(transcript)).toEqual([
+    expect(toolsOf(transcript)).toEqual([
       { name: 'Edit', file_path: '/shop/a.js', old_string: 'a', new_string: 'b' },
       { name: 'Write', file_path: '/shop/b.js', content: 'new' },
       { name: 'Bash', command: 'npm test' },

@@ -5,8 +5,9 @@ import { entriesOf, splitRuns } from '../../codecs/aider/log';
 import { read } from '../../src';
 import { outline } from '../support/build';
 import { CORPUS } from '../support/fixtures';
+import { listAndLoad } from '../support/load';
+import { toolsOf } from '../support/pick';
 import { hostAt, scratchHome, writeFile } from '../support/scratch';
-import { listAndLoad, toolsIn } from '../support/sources';
 
 const TEXT = readFileSync(join(CORPUS, 'aider/public/six-runs.aider.chat.history.md'), 'utf8');
 
@@ -39,7 +40,7 @@ test('five are listed, with their replies and applied edits', async () => {
   const runs = await listedRuns();
   const replies = runs.map((run) => outline(run).filter((line) => /^assistant( \(archived\))?: /.test(line)));
   expect(replies.map(({ length }) => length)).toEqual([2, 2, 3, 2, 3]);
-  expect(runs.map((run) => toolsIn(run).map((tool) => tool.edits?.length ?? tool.name))).toEqual([
+  expect(runs.map((run) => toolsOf(run).map((tool) => tool.edits?.length ?? tool.name))).toEqual([
     ['Edit'],
     ['Command', 'Command', 'Edit'],
     [],

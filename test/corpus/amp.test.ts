@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CORPUS } from '../support/fixtures';
-import { loadRef, resultsOf, toolsOf } from '../support/loading';
+import { loadNamed } from '../support/load';
+import { resultsOf, toolsOf } from '../support/pick';
 import { scratchHome } from '../support/scratch';
 
 test('the public Amp thread', async () => {
   const path = join(CORPUS, 'amp/public/T-019ca1f6-7f21-77b5-a308-65416ebbdf48.json');
-  const { transcript, notes } = await loadRef(scratchHome(), path);
+  const { transcript, notes } = await loadNamed(scratchHome(), path);
   const { meta, messages } = transcript;
   expect(meta).toMatchObject({
     title: 'Read jokes CSV and append new row',

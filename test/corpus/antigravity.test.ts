@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readSample } from '../support/samples';
+import { readSample } from '../support/public-samples';
 
 const ID = '873edfa9-6c16-4c1d-9a58-94b7c4cfcf63';
 

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { read } from '../../src';
 import { outline } from '../support/build';
 import { CORPUS } from '../support/fixtures';
-import { toolsIn } from '../support/sources';
+import { toolsOf } from '../support/pick';
 
 const TEXT = readFileSync(join(CORPUS, 'copilot_chat/public/export-2025-09.json'), 'utf8');
 
@@ -27,7 +27,7 @@ test("an export reads from the model's record", () => {
       .split(' ')
       .map(({ length }) => length),
   ).toEqual([3, 1, 1, 1, 1, 13, 1, 1]);
-  expect(toolsIn(transcript).map(({ name }) => name)).toEqual(['Read', 'Read', 'Write', ...Array(11).fill('Edit')]);
+  expect(toolsOf(transcript).map(({ name }) => name)).toEqual(['Read', 'Read', 'Write', ...Array(11).fill('Edit')]);
 
   const lines = outline(transcript);
   const results = lines.filter((line) => /^user (ok|error): \S/.test(line));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readSample } from '../support/samples';
+import { readSample } from '../support/public-samples';
 
 test('the log of a real session', async () => {
   const sample = await readSample('cursor', 'agent-transcript.jsonl');

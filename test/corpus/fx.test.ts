@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CORPUS } from '../support/fixtures';
-import { loadRef, resultsOf, toolsOf } from '../support/loading';
+import { loadNamed } from '../support/load';
+import { resultsOf, toolsOf } from '../support/pick';
 import { scratchHome } from '../support/scratch';
 
 const ID = '1700000000002-1700000000000000002-0000000000000002';
 
 test.each(['schema3-0.0.6', 'schema4-0.0.10'])('the public fx session in %s', async (schema) => {
-  const { transcript, notes } = await loadRef(scratchHome(), join(CORPUS, 'fx/public', schema, ID));
+  const { transcript, notes } = await loadNamed(scratchHome(), join(CORPUS, 'fx/public', schema, ID));
   const { meta, messages } = transcript;
   expect(meta).toMatchObject({ id: ID, timestamp: '2023-11-14T22:15:00.000Z' });
   expect(messages.map(({ content }) => content.map(({ type }) => type))).toEqual([

@@ -4,7 +4,8 @@ import { isRequest } from '../../codecs/kit/blocks';
 import { loadSession } from '../../src/sessions/load';
 import { openContainer } from '../../src/sessions/open';
 import { CORPUS } from '../support/fixtures';
-import { loadRef, resultsOf, toolsOf } from '../support/loading';
+import { loadNamed } from '../support/load';
+import { resultsOf, toolsOf } from '../support/pick';
 import { hostAt, scratchHome } from '../support/scratch';
 
 test('the public Hermes database and export', async () => {
@@ -33,5 +34,5 @@ test('the public Hermes database and export', async () => {
   expect(Math.max(...thoughts)).toBe(1);
   expect(toolsOf(web)).toMatchObject([{ tool_name: 'WebFetch', input: { url: 'https://example.com' } }]);
   expect(resultsOf(web)[0].content).toMatch(/^<untrusted_tool_result/);
-  expect((await loadRef(home, join(CORPUS, 'hermes/public/session-text.json'))).transcript).toEqual(first);
+  expect((await loadNamed(home, join(CORPUS, 'hermes/public/session-text.json'))).transcript).toEqual(first);
 });

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { outline } from '../support/build';
 import { CORPUS } from '../support/fixtures';
+import { listAndLoad } from '../support/load';
+import { toolsOf } from '../support/pick';
 import { hostAt, scratchHome, writeFile } from '../support/scratch';
-import { listAndLoad, toolsIn } from '../support/sources';
 
 test("a hook's transcript has 4 prompts, 5 replies and 18 tool steps", async () => {
   const home = scratchHome();
@@ -21,5 +22,5 @@ test("a hook's transcript has 4 prompts, 5 replies and 18 tool steps", async () 
   expect(['user: ', 'assistant: ', 'user ok', 'user error'].map(count)).toEqual([4, 5, 17, 1]);
   const names = ['Bash', 'Read', 'Edit', 'Glob', 'LS', 'Grep', 'list_resources'];
   expect(names.map((name) => count(`assistant calls ${name}`))).toEqual([6, 5, 2, 2, 1, 1, 1]);
-  expect(toolsIn(transcripts[0])).toHaveLength(18);
+  expect(toolsOf(transcripts[0])).toHaveLength(18);
 });

@@ -4,9 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { listSessions, loadSession } from '../../src/node';
 import { sessionsIn } from '../../src/sessions/open';
 import { allSessions } from '../../src/sessions/resolve';
-import { claudeChat, loadRecording, said, shortClaudeChat, shortGptChat, turnsOf, zipOf } from '../support/chats';
+import { claudeChat, said, shortClaudeChat, shortGptChat, turnsOf, zipOf } from '../support/chats';
 import { txcript } from '../support/cli';
 import { fixtureText, recordings } from '../support/fixtures';
+import { loadNamed } from '../support/load';
 import { filesIn, hostAt, scratchFolder, scratchHome, writeFile } from '../support/scratch';
 
 const saved = (content, name = 'export.zip') => writeFile(scratchFolder(), name, content);
@@ -156,7 +157,7 @@ describe("an agent's own files", () => {
       expect([new Set(ids), warnings]).toEqual([new Set(own.map((session) => session.id)), []]);
       const [zipped, plain] = [
         await loadSession(id, { in: path, env: {}, home: scratchFolder() }),
-        await loadRecording(home, id),
+        await loadNamed(home, id),
       ];
       expect(turnsOf(zipped.transcript.messages)).toEqual(turnsOf(plain.transcript.messages));
       expect(zipped.transcript.meta.title).toBe(plain.transcript.meta.title);

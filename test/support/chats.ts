@@ -1,7 +1,4 @@
 import { strToU8, zipSync } from 'fflate';
-import { loadSession } from '../../src/sessions/load';
-import { resolveSession } from '../../src/sessions/resolve';
-import { hostAt } from './scratch';
 
 /** A PNG of one pixel. */
 export const PIXEL = Buffer.from(
@@ -83,7 +80,3 @@ export const turnsOf = (messages) =>
     role,
     ...content.map((block) => (block.type === 'text' ? block.text : block.type)),
   ]);
-
-/** A session as its own store gives it, to compare a copy's with. */
-export const loadRecording = async (home: string, id: string) =>
-  loadSession(hostAt(home), (await resolveSession(hostAt(home), id)).session);

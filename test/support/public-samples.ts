@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { untypeCall } from '../../codecs/kit/tools';
 import { CORPUS } from './fixtures';
+import { loadNamed } from './load';
+import { blocksOf, toolsOf } from './pick';
 import { scratchHome } from './scratch';
-import { blocksOf, loadNamed, toolsOf } from './stored';
 
 /** A public sample as it reads, with the counts that its notes state. */
 export async function readSample(harness: string, name: string) {

@@ -1,0 +1,33 @@
+import { expect } from 'vitest';
+import type { Host } from '../../codecs/store';
+import { listSessions, type Warning } from '../../src/sessions/list';
+import { loadSession } from '../../src/sessions/load';
+import { resolveSession } from '../../src/sessions/resolve';
+import { hostAt, scratchHome } from './scratch';
+
+/** Reads what a path, an id or a title names. */
+export async function loadNamed(home: string, ref: string, host = hostAt(home)) {
+  return loadSession(host, (await resolveSession(host, ref)).session);
+}
+
+/** The newest session of a host, with its side files. */
+export async function loadNewest(host: Host) {
+  const [session] = await listSessions(host);
+  if (!session) throw new Error('no session is listed');
+  return loadSession(host, session);
+}
+
+/** The transcript of a recording, named `harness/scenario`. */
+export const loadRecording = async (name: string) => (await loadNewest(hostAt(scratchHome(name)))).transcript;
+
+/** A harness's sessions on a host. Any warning fails the test. */
+export const listedOn = (host, from: string) =>
+  listSessions(host, { from, onWarning: ({ message }) => expect.fail(message) });
+
+/** Lists one harness's sessions and loads each. */
+export async function listAndLoad(host: Host, from: string) {
+  const warnings: Warning[] = [];
+  const sessions = await listSessions(host, { from, onWarning: (warning) => warnings.push(warning) });
+  const loaded = await Promise.all(sessions.map((session) => loadSession(host, session)));
+  return { sessions, warnings, transcripts: loaded.map(({ transcript }) => transcript) };
+}
