@@ -1,14 +1,13 @@
 import type { Json, JsonObject, Meta, Stop, ToolUseBlock, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
-import { asBytes } from '../kit/binary';
 import { imageBlock, textBlock, usageOf, userShellBlock } from '../kit/blocks';
+import { asBytes } from '../kit/bytes';
 import { malformed } from '../kit/errors';
 import { asCount, asObjects, asString, asText, isObject, parseJson } from '../kit/json';
 import type { Notes } from '../kit/notes';
-import { decode } from '../kit/protobuf';
+import { decode, timeOfStamp } from '../kit/protobuf';
 import type { Source } from '../kit/source';
 import { pathOfUrl } from '../kit/text';
-import { asTime } from '../kit/time';
 import { lastModel, transcriptOf } from '../kit/transcript';
 import { History, replyBlocks } from './history';
 import { readLog } from './log';
@@ -20,7 +19,6 @@ import {
   GeneratorMetadata,
   Step,
   StepMetadata,
-  type Time,
   type ToolCall,
   TrajectoryMetadata,
   type UserInput,
@@ -36,9 +34,6 @@ export const TYPE = { prompt: 14, reply: 15, checkpoint: 23, generic: 132 };
 const NOTICES = [17, 90, 98, 101];
 const SUBAGENT_SOURCE = 16;
 const STOPS: Record<number, Stop> = { 2: 'end_turn', 3: 'max_tokens', 10: 'tool_use', 13: 'error', 16: 'aborted' };
-
-const timeOf = ({ seconds, nanos = 0 }: Time = {}) =>
-  seconds ? asTime(seconds * 1000 + Math.floor(nanos / 1e6)) : undefined;
 
 /** The columns repeat some of the payload, and other writers fill in only one of the two. */
 function stepOf(row: Row, notes: Notes): Step | undefined {
@@ -142,12 +137,12 @@ export const isSubagent = (tables: Tables) =>
 export function readTables(tables: Tables, { notes, now }: ReadContext): Transcript {
   const { createdAt, workspaces = [], workspaceUris = [] } = mainOf(tables);
   const models = modelsOf(tables('gen_metadata'));
-  const history = new History(notes, timeOf(createdAt) ?? now);
+  const history = new History(notes, timeOfStamp(createdAt) ?? now);
   const rows = tables('steps').map((row, at) => ({ row, index: asCount(row.idx) ?? at }));
   let damaged = 0;
   for (const { row, index } of rows.sort((a, b) => a.index - b.index)) {
     const step = stepOf(row, notes);
-    history.moveTo(index, timeOf(step?.metadata?.createdAt));
+    history.moveTo(index, timeOfStamp(step?.metadata?.createdAt));
     if (!step) damaged++;
     else if (step.type === TYPE.prompt) addPrompt(history, step.userInput ?? {});
     else if (step.type === TYPE.reply) addReply(history, step, index, models.get(index));
@@ -160,7 +155,7 @@ export function readTables(tables: Tables, { notes, now }: ReadContext): Transcr
   const folder = asText(workspaces[0]?.folderUri) ?? asText(workspaceUris[0]);
   const meta: Meta = {
     id: asString(tables('trajectory_meta')[0]?.cascade_id) ?? '',
-    timestamp: timeOf(createdAt) ?? messages[0]?.timestamp ?? now,
+    timestamp: timeOfStamp(createdAt) ?? messages[0]?.timestamp ?? now,
     cwd: folder && pathOfUrl(folder),
     git_branch: asText(workspaces[0]?.branch),
     title: history.title,

@@ -1,6 +1,6 @@
 import { join } from 'pathe';
-import { fromHex } from '../kit/binary';
 import { firstPrompt, isRequest } from '../kit/blocks';
+import { fromHex } from '../kit/bytes';
 import { buildDatabase } from '../kit/sqlite/in-memory';
 import { insertion } from '../kit/sqlite/tables';
 import { fileUrl } from '../kit/text';

@@ -1,6 +1,6 @@
 import type { Transcript } from '../../schemas';
-import { toHex } from '../kit/binary';
 import { isImage, resultText, textOf } from '../kit/blocks';
+import { toHex } from '../kit/bytes';
 import { derivedUuid, uuidSequence } from '../kit/ids';
 import { encode } from '../kit/protobuf';
 import { type Exchange, type Step as Turn, toSteps } from '../kit/steps';

@@ -1,6 +1,6 @@
 import type { Block, Json, JsonObject } from '../../schemas';
+import { missingFile } from '../kit/artifacts';
 import { textBlock } from '../kit/blocks';
-import { missingFile } from '../kit/chat';
 import { asArray, asObject, asObjects, asString, asText, lookUp } from '../kit/json';
 import type { Notes } from '../kit/notes';
 

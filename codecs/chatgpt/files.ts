@@ -1,31 +1,25 @@
 import { imageDimensionsFromData } from 'image-dimensions';
 import { join } from 'pathe';
 import type { Block, JsonObject } from '../../schemas';
+import { binaryArtifact, textArtifact } from '../kit/artifacts';
 import { imageBlock } from '../kit/blocks';
-import { binaryArtifact, textArtifact, textIn } from '../kit/chat';
+import { toBase64 } from '../kit/bytes';
 import { readJsonIfPresent } from '../kit/files';
 import { asArray, asObject, asObjects, asText } from '../kit/json';
 import type { Notes } from '../kit/notes';
+import { decodeIfText } from '../kit/text';
 import type { Entry, Host } from '../store';
 import type { FileRef } from './content';
 import { idOf, nodesOf, timeIn } from './read';
 
 const LARGEST_FILE = 64 * 1024 * 1024;
 const FOLDER_DEPTH = 2;
-const BYTES_PER_CALL = 0x6000;
-
-function toBase64(bytes: Uint8Array): string {
-  const pieces: string[] = [];
-  for (let at = 0; at < bytes.length; at += BYTES_PER_CALL)
-    pieces.push(btoa(String.fromCharCode(...bytes.subarray(at, at + BYTES_PER_CALL))));
-  return pieces.join('');
-}
 
 /** A `.dat` file has no name or type of its own, so the bytes decide. */
 function blockOf({ id, name, mediaType }: FileRef, bytes: Uint8Array): Block {
   const image = imageDimensionsFromData(bytes);
   if (image) return imageBlock(`image/${image.type}`, toBase64(bytes));
-  const text = mediaType === 'application/pdf' ? undefined : textIn(bytes);
+  const text = mediaType === 'application/pdf' ? undefined : decodeIfText(bytes);
   return text === undefined
     ? binaryArtifact(id, name, toBase64(bytes), mediaType)
     : textArtifact(id, name, text, mediaType);

@@ -1,6 +1,6 @@
 import type { Block, JsonObject, Tool } from '../../schemas';
+import { textArtifact } from '../kit/artifacts';
 import { textBlock } from '../kit/blocks';
-import { textArtifact } from '../kit/chat';
 import { asObject, asString, asText } from '../kit/json';
 import { isBlank } from '../kit/text';
 

@@ -1,8 +1,10 @@
 import type { Block, JsonObject } from '../../schemas';
+import { binaryArtifact, missingFile, textArtifact } from '../kit/artifacts';
 import { imageBlock } from '../kit/blocks';
-import { binaryArtifact, missingFile, textArtifact, textIn } from '../kit/chat';
+import { fromBase64 } from '../kit/bytes';
 import { asObject, asObjects, asString, asText, lookUp } from '../kit/json';
 import type { Notes } from '../kit/notes';
+import { decodeIfText } from '../kit/text';
 
 // A conversation that was fetched live may carry the bytes of its files under `$txcript_images` and `$txcript_files`.
 
@@ -33,14 +35,6 @@ export function uploadsOf(message: JsonObject, conversation: JsonObject, notes: 
   });
 }
 
-function decodedText(base64: string): string | undefined {
-  try {
-    return textIn(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
-  } catch {
-    return undefined;
-  }
-}
-
 /** A file that Claude presented: from its bytes, or else from `rebuilt`, the text that its calls add up to. */
 export function presentedFile(resource: JsonObject, rebuilt: string | undefined, conversation: JsonObject) {
   const carried = asObject(lookUp(asObject(conversation.$txcript_files), resource.uuid));
@@ -48,7 +42,8 @@ export function presentedFile(resource: JsonObject, rebuilt: string | undefined,
   const name = asText(carried.file_name) ?? asText(carried.name) ?? fileName ?? asText(resource.name) ?? 'file';
   const [id, type] = [asText(resource.uuid) ?? name, asText(carried.media_type) ?? asText(resource.mime_type)];
   const data = asString(carried.data);
-  const text = data === undefined ? rebuilt : decodedText(data);
+  const bytes = data === undefined ? undefined : fromBase64(data);
+  const text = data === undefined ? rebuilt : bytes && decodeIfText(bytes);
   if (text !== undefined) return textArtifact(id, name, text, type);
   return data === undefined ? undefined : binaryArtifact(id, name, data, type);
 }

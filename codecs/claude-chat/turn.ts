@@ -1,7 +1,7 @@
 import type { Block, Json, JsonObject, ToolUseBlock } from '../../schemas';
 import { readAnthropicBlock } from '../kit/anthropic';
+import { textArtifact } from '../kit/artifacts';
 import { isImage, type Part, resultBlock, textBlock } from '../kit/blocks';
-import { textArtifact } from '../kit/chat';
 import { asObject, asObjects, asString, asText, defined, lookUp } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { type Documents, splitTags } from './documents';

@@ -1,5 +1,6 @@
 import type { Block, Json, JsonObject } from '../../schemas';
 import { imageBlock, injectedBlock, type Part, textBlock } from '../kit/blocks';
+import { toBase64 } from '../kit/bytes';
 import { asArray, asObject, asObjects, asString, asText, isObject } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { tagged } from '../kit/text';
@@ -43,8 +44,9 @@ function imageOf(mediaType: Json | undefined, bytes: Json | undefined): Part | u
   const { $base64, data } = asObject(bytes);
   const numbers = Object.values(Array.isArray(data) ? data : asObject(bytes));
   const isBytes = numbers.length > 0 && numbers.every((byte) => typeof byte === 'number');
-  const binary = isBytes ? numbers.map((byte) => String.fromCharCode(byte & 0xff)).join('') : '';
-  const base64 = asText(bytes) ?? asText($base64) ?? asText(data) ?? btoa(binary);
+
+  const base64 =
+    asText(bytes) ?? asText($base64) ?? asText(data) ?? (isBytes ? toBase64(Uint8Array.from(numbers)) : '');
   const type = asText(mediaType) ?? 'image/png';
   return base64 && type.startsWith('image/') ? imageBlock(type, base64) : undefined;
 }

@@ -1,4 +1,5 @@
 import type { Block, JsonObject, ToolResultBlock } from '../../schemas';
+import { binaryArtifact } from '../kit/artifacts';
 import { imageBlock, injectedBlock, isImage, resultBlock, textBlock } from '../kit/blocks';
 import { asInteger, asObject, asObjects, asString, asText, defined, isObject } from '../kit/json';
 import type { Notes } from '../kit/notes';
@@ -38,7 +39,7 @@ function binaryBlock(item: JsonObject, { assets }: Place): Block | undefined {
   if (typeof data !== 'string') return undefined;
   if (media_type?.startsWith('image/')) return imageBlock(media_type, data);
   const name = asText(item.displayName) ?? media_type ?? 'file';
-  return { type: 'artifact', artifact: { id: name, name, source: defined({ type: 'base64', data, media_type }) } };
+  return binaryArtifact(name, name, data, media_type);
 }
 
 function attachmentBlock(attachment: JsonObject, sent: string, place: Place): Block | [] {

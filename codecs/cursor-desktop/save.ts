@@ -1,6 +1,6 @@
 import { basename } from 'pathe';
 import type { JsonObject } from '../../schemas';
-import { fromHex } from '../kit/binary';
+import { fromHex } from '../kit/bytes';
 import { TxcriptError } from '../kit/errors';
 import { derivedUuid } from '../kit/ids';
 import { asObject, asObjects, asString, isObject, parseJson } from '../kit/json';

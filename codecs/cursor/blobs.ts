@@ -1,8 +1,9 @@
 import { sha256 } from '@noble/hashes/sha2.js';
-import { encodeText, toHex } from '../kit/binary';
+import { toHex } from '../kit/bytes';
 import { TxcriptError } from '../kit/errors';
 import { Notes } from '../kit/notes';
 import { decode, encode, type Schema } from '../kit/protobuf';
+import { encodeText } from '../kit/text';
 
 const FREE_BYTES = 64 * 1024 ** 2;
 const MOST_REUSE = 32;

@@ -1,6 +1,6 @@
 import type { Block, Json, JsonObject, Message, ToolResultBlock } from '../../schemas';
-import { fromHex, toBase64 } from '../kit/binary';
 import { imageBlock, imageFromUrl, injectedBlock, isImage, type Part, resultBlock, textBlock } from '../kit/blocks';
+import { fromHex, toBase64 } from '../kit/bytes';
 import { asObject, asObjects, asString, asText, defined } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { oneLine } from '../kit/text';

@@ -1,6 +1,6 @@
 import type { Json, JsonObject, Meta, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
-import { fromHex, toHex } from '../kit/binary';
+import { fromHex, toHex } from '../kit/bytes';
 import { malformed } from '../kit/errors';
 import { asObject, asObjects, asString, asText, isObject, parseJson } from '../kit/json';
 import { decode } from '../kit/protobuf';

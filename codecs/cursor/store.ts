@@ -1,8 +1,8 @@
 import { md5 } from '@noble/hashes/legacy.js';
 import { basename, dirname, join } from 'pathe';
 import { composerIds } from '../cursor-desktop/database';
-import { asBytes, encodeText, toHex } from '../kit/binary';
 import { isRequest, requestText } from '../kit/blocks';
+import { asBytes, toHex } from '../kit/bytes';
 import { readJsonIfPresent, readSessionFile } from '../kit/files';
 import { isUuid } from '../kit/ids';
 import { asObject } from '../kit/json';
@@ -10,6 +10,7 @@ import { describeEach, filesInSubfolders, infoOf, listingContext } from '../kit/
 import { columnText, isDatabase, withDatabase } from '../kit/sqlite/database';
 import { buildDatabase } from '../kit/sqlite/in-memory';
 import { databaseStat, holdsTables, insertion } from '../kit/sqlite/tables';
+import { encodeText } from '../kit/text';
 import { asTime } from '../kit/time';
 import type { Entry, Host, SessionInfo, SqlStatement, Store, Warn } from '../store';
 import { cursor } from './index';

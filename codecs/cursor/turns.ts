@@ -1,6 +1,6 @@
 import type { Block, ImageBlock, Message } from '../../schemas';
-import { toBase64 } from '../kit/binary';
 import { imageBlock, injectedBlock, isImage, isRequest, requestText, textBlock, userShellBlock } from '../kit/blocks';
+import { toBase64 } from '../kit/bytes';
 import { decodeText, isBlank } from '../kit/text';
 import { asTime } from '../kit/time';
 import { type Card, Prompt, ShellOutput, type ShellTurn, type State, Text, Turn, TurnStep } from './agent.generated';

@@ -1,10 +1,11 @@
 import type { Block, Json, JsonObject, Message, Stop, ToolResultBlock } from '../../schemas';
 import { imageBlock, injectedBlock, resultBlock, textBlock } from '../kit/blocks';
+import { toBase64 } from '../kit/bytes';
 import { asArray, asCount, asInteger, asObject, asObjects, asString, asText, defined, parseJson } from '../kit/json';
 import type { Notes } from '../kit/notes';
-import { isBlank } from '../kit/text';
+import { byteLength, isBlank } from '../kit/text';
 import { inputObject } from '../kit/tools';
-import { byteLength, storedText, toBase64 } from './bytes';
+import { storedText } from './bytes';
 import { commonTool } from './tools';
 
 /** What the log only names, by file name. */

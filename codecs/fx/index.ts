@@ -1,5 +1,5 @@
-import { bytesToHex } from '@noble/hashes/utils.js';
 import type { Codec } from '../codec';
+import { toHex } from '../kit/bytes';
 import { malformed } from '../kit/errors';
 import { UUID_V4_IDS } from '../kit/ids';
 import { asObject, asObjects, isObject } from '../kit/json';
@@ -26,7 +26,7 @@ export const fx: Codec = {
   },
   *write(transcript, settings) {
     const { images, ...parts } = fxSession(transcript, settings);
-    const embedded = images.map(({ path, bytes }) => ({ path, data: bytesToHex(bytes) }));
+    const embedded = images.map(({ path, bytes }) => ({ path, data: toHex(bytes) }));
     yield `${JSON.stringify({ ...parts, images: embedded.length > 0 ? embedded : undefined }, null, 2)}\n`;
   },
   target: {

@@ -1,6 +1,6 @@
-import { hexToBytes } from '@noble/hashes/utils.js';
 import type { JsonObject, Meta, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
+import { fromHex } from '../kit/bytes';
 import { asArray, asCount, asObject, asObjects, asString, asText, isObject, lookUp } from '../kit/json';
 import { asTime } from '../kit/time';
 import { lastModel, transcriptOf } from '../kit/transcript';
@@ -18,10 +18,7 @@ export const isEvent = ({ schema_version, seq, timestamp_ms, event, log_generati
 export function embeddedFiles({ images, tool_results }: JsonObject): SideFiles {
   const hexOf = new Map(asObjects(images).map(({ path, data }) => [fileName(asString(path) ?? ''), asString(data)]));
   return {
-    image(name) {
-      const hex = hexOf.get(name);
-      return hex && hex.length % 2 === 0 && !/[^0-9a-f]/i.test(hex) ? hexToBytes(hex) : undefined;
-    },
+    image: (name) => fromHex(hexOf.get(name) || undefined),
     output: (name) => asString(lookUp(asObject(tool_results), name)),
   };
 }

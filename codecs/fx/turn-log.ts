@@ -1,5 +1,5 @@
 import type { Block, JsonObject, Message } from '../../schemas';
-import { concatBytes } from '../kit/files';
+import { concatBytes } from '../kit/bytes';
 import { asArray, asCount, asObject, asObjects, asString, asText, defined, parseJson } from '../kit/json';
 import { decodeText } from '../kit/text';
 import { archive } from '../kit/transcript';
@@ -15,7 +15,7 @@ import {
   userMessage,
   words,
 } from './blocks';
-import { fromBase64, storedText } from './bytes';
+import { salvageBase64, storedText } from './bytes';
 
 const TURN_KINDS = new Set<unknown>(['assistant', 'interrupted', 'background_command']);
 
@@ -132,7 +132,7 @@ export class TurnLog {
   }
 
   private assembledState(): JsonObject {
-    const pieces = this.chunks.splice(0).map(({ base64 }) => fromBase64(asString(base64) ?? ''));
+    const pieces = this.chunks.splice(0).map(({ base64 }) => salvageBase64(asString(base64) ?? ''));
     return asObject(parseJson(decodeText(concatBytes(pieces))));
   }
 }

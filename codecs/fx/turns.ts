@@ -1,9 +1,10 @@
 import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
 import type { ImageBlock, Message } from '../../schemas';
 import { isImage, resultText, textOf } from '../kit/blocks';
+import { toHex } from '../kit/bytes';
 import { type Exchange, type Step, toSteps } from '../kit/steps';
-import { byteLength, fromBase64 } from './bytes';
+import { byteLength } from '../kit/text';
+import { salvageBase64 } from './bytes';
 import { nativeCall } from './tools';
 
 // fx wants exactly these keys in every object: one more or fewer fails the whole session.
@@ -44,8 +45,8 @@ function callRecord({ call }: Exchange) {
 }
 
 function imageRecord({ source }: ImageBlock, snapshots: Snapshot[]) {
-  const bytes = fromBase64(source.data);
-  const [id, hash] = [snapshots.length + 1, bytesToHex(sha256(bytes))];
+  const bytes = salvageBase64(source.data);
+  const [id, hash] = [snapshots.length + 1, toHex(sha256(bytes))];
   const path = `images/image-${id}-${hash.slice(0, 16)}.bin`;
   snapshots.push({ path, bytes });
   return { id, path, media_type: source.media_type, snapshot_path: path, snapshot_sha256: hash };

@@ -2,7 +2,8 @@ import type { Transcript } from '../../schemas';
 import type { TargetSettings } from '../codec';
 import { firstPrompt } from '../kit/blocks';
 import { uuidSequence } from '../kit/ids';
-import { byteLength, withinBytes } from './bytes';
+import { byteLength } from '../kit/text';
+import { withinBytes } from './bytes';
 import { spellTurns } from './turns';
 
 /** fx refuses a session without a model. This is the one that it uses itself until the user picks another. */

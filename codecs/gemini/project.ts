@@ -1,10 +1,11 @@
 import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { toHex } from '../kit/bytes';
+import { encodeText } from '../kit/text';
 
 const LONGEST_PATH = 1024;
 
 /** How a session names its directory, and how versions before 0.29 named its folder. */
-export const projectHash = (cwd: string) => bytesToHex(sha256(utf8ToBytes(cwd)));
+export const projectHash = (cwd: string) => toHex(sha256(encodeText(cwd)));
 
 /** The directory with this hash, if it is one of these paths or holds one. */
 export function directoryWithHash(hash: unknown, paths: Iterable<string>): string | undefined {

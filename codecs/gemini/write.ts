@@ -5,6 +5,7 @@ import { promptParts, responsePart } from '../kit/gemini/parts';
 import { uuidSequence } from '../kit/ids';
 import { jsonLine } from '../kit/jsonl';
 import type { Exchange, Step } from '../kit/steps';
+import { byteLength } from '../kit/text';
 import { millisecondTime } from '../kit/time';
 import { stepsWithRepliesJoined } from '../kit/turns';
 import { projectHash } from './project';
@@ -12,8 +13,6 @@ import { nativeCall } from './tools';
 
 /** Past this many bytes of history, the agent cuts the long results of all but its last few steps. */
 const CUTTING = { historyBytes: 256 * 1024, resultBytes: 2048, stepsSpared: 3 };
-
-const byteLength = (text: string) => new TextEncoder().encode(text).length;
 
 function resultsCut(steps: readonly Step[]): number {
   const size = steps.reduce((sum, { content, exchanges }) => sum + byteLength(JSON.stringify([content, exchanges])), 0);

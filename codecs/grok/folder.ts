@@ -1,11 +1,13 @@
 import { basename, dirname, join } from 'pathe';
 import type { JsonObject, Subagent, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
+import { toHex } from '../kit/bytes';
 import { understand } from '../kit/calls';
 import { TxcriptError } from '../kit/errors';
 import { forEachFileRecord, isSafeName, readJsonIfPresent } from '../kit/files';
 import { asObject, asString, defined, isObject } from '../kit/json';
 import { infoOf, listingContext } from '../kit/listing';
+import { encodeText } from '../kit/text';
 import { asTime } from '../kit/time';
 import { withSubagents } from '../kit/transcript';
 import type { Host, SessionInfo } from '../store';
@@ -17,8 +19,6 @@ export const UPDATES = 'updates.jsonl';
 
 const DEEPEST_SUBAGENT = 8;
 
-const hex = (bytes: Uint8Array) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
-
 /** The folder for a directory's sessions. A name that would be too long is hashed, and a `.cwd` file then holds it. */
 export async function projectFolder(cwd: string): Promise<{ name: string; isHashed: boolean }> {
   const percent = (mark: string) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`;
@@ -28,7 +28,7 @@ export async function projectFolder(cwd: string): Promise<{ name: string; isHash
   const words = basename(cwd)
     .toLowerCase()
     .match(/[a-z0-9]+/g) ?? ['workspace'];
-  const hash = hex(blake3(new TextEncoder().encode(cwd)).subarray(0, 8));
+  const hash = toHex(blake3(encodeText(cwd)).subarray(0, 8));
   return { name: `${words.join('-').slice(0, 40)}-${hash}`, isHashed: true };
 }
 

@@ -1,4 +1,5 @@
 import type { Codec } from '../codec';
+import { toHex } from '../kit/bytes';
 import { malformed, TxcriptError } from '../kit/errors';
 import { asArray, isObject } from '../kit/json';
 import { parseRecords } from '../kit/jsonl';
@@ -8,7 +9,7 @@ import { writeHermes } from './write';
 /** As in `20260605_154029_7b8623`. */
 function mint(entropy: Uint8Array, time: number): string {
   const stamp = new Date(time).toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '_');
-  return `${stamp}_${Array.from(entropy.subarray(0, 3), (byte) => byte.toString(16).padStart(2, '0')).join('')}`;
+  return `${stamp}_${toHex(entropy.subarray(0, 3))}`;
 }
 
 /** Hermes Agent: a session's columns and its rows as one JSON object. `hermes sessions export` writes one a line. */

@@ -1,4 +1,5 @@
-import type { ArtifactBlock, Block, Json, JsonObject, Usage } from '../../schemas';
+import type { Block, Json, JsonObject, Usage } from '../../schemas';
+import { binaryArtifact, textArtifact } from './artifacts';
 import { imageBlock, imageFromUrl, type Part, resultBlock, textBlock, usageOf } from './blocks';
 import { asObject, asString, defined, isObject, lookUp } from './json';
 import type { Notes } from './notes';
@@ -15,15 +16,11 @@ function image({ source }: JsonObject): Part | undefined {
   return typeof url === 'string' ? imageFromUrl(url) : undefined;
 }
 
-function document({ source, title }: JsonObject): ArtifactBlock | undefined {
+function document({ source, title }: JsonObject): Block | undefined {
   const { type, data, media_type } = asObject(source);
   if (typeof data !== 'string') return undefined;
   const name = asString(title) ?? 'document';
-  const bytes = type === 'text' ? ({ type: 'text', text: data } as const) : ({ type: 'base64', data } as const);
-  return {
-    type: 'artifact',
-    artifact: { id: name, name, source: defined({ ...bytes, media_type: asString(media_type) }) },
-  };
+  return (type === 'text' ? textArtifact : binaryArtifact)(name, name, data, asString(media_type));
 }
 
 function resultPart(value: Json, { notes }: Place): Part {

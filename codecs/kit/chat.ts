@@ -1,10 +1,8 @@
-import type { Block, Json, JsonObject, Message, Transcript } from '../../schemas';
+import type { Json, JsonObject, Message, Transcript } from '../../schemas';
 import type { Codec, ReadContext } from '../codec';
-import { injectedBlock } from './blocks';
 import { malformed, TxcriptError } from './errors';
 import { asArray, asObject, asObjects, defined, isObject } from './json';
 import { Notes } from './notes';
-import { oneLine } from './text';
 import { Tree, type TreeNode } from './tree';
 
 /** A chat product's conversation: one JSON object, alone or as an element of an account export. */
@@ -74,29 +72,4 @@ export function readBranches(
   const unnumbered = (numbered: Message[]) => numbered.map((message) => defined({ ...message, line: undefined }));
   const branches = tree.branches(new Set(path), messages, (other) => unnumbered(read(other, new Notes())));
   return { messages: unnumbered(messages), branches };
-}
-
-export const textArtifact = (id: string, name: string, text: string, media_type?: string): Block => ({
-  type: 'artifact',
-  artifact: { id, name, source: defined({ type: 'text', text, media_type }) },
-});
-
-export const binaryArtifact = (id: string, name: string, data: string, media_type?: string): Block => ({
-  type: 'artifact',
-  artifact: { id, name, source: defined({ type: 'base64', data, media_type }) },
-});
-
-/** A file's bytes as text, where they are text. */
-export function textIn(bytes: Uint8Array): string | undefined {
-  try {
-    return bytes.includes(0) ? undefined : new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Stands where a file was whose bytes the source lacks. */
-export function missingFile(name: string, notes: Notes) {
-  notes.add('content_missing');
-  return injectedBlock(`[file not included: ${oneLine(name, 200)}]`);
 }

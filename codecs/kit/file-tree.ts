@@ -1,6 +1,6 @@
 import type { Entry, FileStat, Host } from '../store';
+import { concatBytes } from './bytes';
 import { TxcriptError } from './errors';
-import { concatBytes } from './files';
 
 /** A file that is not on a disk: an entry of an archive, or one dropped on a page. */
 export interface VirtualFile {

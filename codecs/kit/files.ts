@@ -2,6 +2,7 @@ import { Decompress } from 'fzstd';
 import type { Json, JsonObject, Transcript } from '../../schemas';
 import type { Codec, Fold, ReadContext } from '../codec';
 import type { Entry, Host } from '../store';
+import { concatBytes } from './bytes';
 import { TxcriptError } from './errors';
 import { parseJson } from './json';
 import { lineReader } from './jsonl';
@@ -14,17 +15,6 @@ const NEWLINE = 0x0a;
 const LONGEST_TEXT = 536_870_888;
 /** Small enough that one slice of even a very compressible file inflates to a modest size. */
 const ZSTD_SLICE = 4096;
-
-export function concatBytes(pieces: readonly Uint8Array[]): Uint8Array {
-  if (pieces.length === 1 && pieces[0]) return pieces[0];
-  const whole = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    whole.set(piece, at);
-    at += piece.length;
-  }
-  return whole;
-}
 
 const isZstd = (bytes: Uint8Array) => bytes[0] === 0x28 && bytes[1] === 0xb5 && bytes[2] === 0x2f && bytes[3] === 0xfd;
 

@@ -1,5 +1,5 @@
+import { concatBytes } from './bytes';
 import { TxcriptError } from './errors';
-import { concatBytes } from './files';
 
 const [QUOTE, BACKSLASH, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = new TextEncoder().encode('"\\[]{}');
 const LARGEST_ELEMENT = 500 * 1024 * 1024;

@@ -1,27 +1,33 @@
 import protobuf from 'protobufjs/minimal.js';
+import { asInteger, asObject } from './json';
 import type { Notes } from './notes';
+import { asTime } from './time';
 
 type Scalar = 'string' | 'bytes' | 'bool' | 'int32' | 'uint32' | 'uint64';
 type Fields = Record<string, unknown>;
 
-/** A message's fields by number, as `npm run protobuf` writes them. `decoded` only carries the type. */
-export interface Schema<Message = unknown> {
-  [id: number]: readonly [name: string, type: Scalar | Schema, repeated?: true];
+/** A message's fields by number. */
+export interface Shape {
+  [id: number]: readonly [name: string, type: Scalar | Shape, repeated?: true];
+}
+
+/** A shape as `npm run protobuf` writes it. `decoded` only carries the type. */
+export interface Schema<Message = unknown> extends Shape {
   decoded?: Message;
 }
 
 const VARINT = 0;
 const DELIMITED = 2;
 
-const wireTypeOf = (type: Scalar | Schema) =>
+const wireTypeOf = (type: Scalar | Shape) =>
   typeof type === 'object' || type === 'string' || type === 'bytes' ? DELIMITED : VARINT;
 
-function readValue(reader: protobuf.Reader, type: Scalar | Schema, onUnknown: () => void): unknown {
+function readValue(reader: protobuf.Reader, type: Scalar | Shape, onUnknown: () => void): unknown {
   if (typeof type === 'object') return readFields(type, reader.bytes(), onUnknown);
   return type === 'uint64' ? Number(reader.uint64()) : reader[type]();
 }
 
-function readFields(schema: Schema, bytes: Uint8Array, onUnknown: () => void): Fields {
+function readFields(schema: Shape, bytes: Uint8Array, onUnknown: () => void): Fields {
   const reader = new protobuf.Reader(bytes);
   const fields: Fields = {};
   while (reader.pos < reader.len) {
@@ -57,9 +63,9 @@ export function decode<Message>(
   }
 }
 
-function writeFields(schema: Schema, fields: Fields, writer: protobuf.Writer): protobuf.Writer {
+function writeFields(schema: Shape, fields: Fields, writer: protobuf.Writer): protobuf.Writer {
   for (const id of Object.keys(schema).map(Number)) {
-    const [name, type, repeated] = schema[id] as Schema[number];
+    const [name, type, repeated] = schema[id] as Shape[number];
     if (fields[name] === undefined) continue;
     for (const value of repeated ? (fields[name] as unknown[]) : [fields[name]]) {
       writer.uint32((id << 3) | wireTypeOf(type));
@@ -73,3 +79,11 @@ function writeFields(schema: Schema, fields: Fields, writer: protobuf.Writer): p
 /** Writes every field that is not undefined, in the order of their numbers. */
 export const encode = <Message>(schema: Schema<Message>, message: NoInfer<Message>): Uint8Array =>
   writeFields(schema, message as Fields, new protobuf.Writer()).finish();
+
+export const TIMESTAMP: Shape = { 1: ['seconds', 'uint32'], 2: ['nanos', 'int32'] };
+
+/** The time in a decoded `google.protobuf.Timestamp`. */
+export function timeOfStamp(stamp: unknown): string | undefined {
+  const [seconds, nanos = 0] = [asInteger(asObject(stamp).seconds), asInteger(asObject(stamp).nanos)];
+  return seconds ? asTime(seconds * 1000 + Math.floor(nanos / 1e6)) : undefined;
+}

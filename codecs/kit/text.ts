@@ -1,7 +1,21 @@
 const decoder = new TextDecoder();
+const encoder = new TextEncoder();
 
 /** UTF-8 bytes as text, less a byte order mark. */
 export const decodeText = (bytes: Uint8Array) => decoder.decode(bytes);
+
+/** A file's bytes as text, where they are text. */
+export function decodeIfText(bytes: Uint8Array): string | undefined {
+  try {
+    return bytes.includes(0) ? undefined : new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+export const encodeText = (text: string) => encoder.encode(text);
+
+export const byteLength = (text: string) => encodeText(text).length;
 
 export const isBlank = (text: string) => !/\S/.test(text);
 

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../../schemas';
 import { firstPrompt } from '../kit/blocks';
+import { toBase64 } from '../kit/bytes';
 import { asCount, asObject, asObjects, asText, defined, isObject, parseJson } from '../kit/json';
 import { describeEach } from '../kit/listing';
 import { Notes } from '../kit/notes';
@@ -171,7 +172,7 @@ export class SessionTables implements Shelf {
       const bytes =
         hash && this.has('blob') && this.database.all('SELECT data FROM blob WHERE hash = ?', hash)[0]?.data;
       if (!(bytes instanceof Uint8Array)) return file;
-      return { ...file, uri: `data:;base64,${btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''))}` };
+      return { ...file, uri: `data:;base64,${toBase64(bytes)}` };
     });
   }
 

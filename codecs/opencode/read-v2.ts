@@ -1,5 +1,7 @@
 import type { Block, JsonObject, Message } from '../../schemas';
+import { textArtifact } from '../kit/artifacts';
 import { injectedBlock, textBlock, userShellBlock } from '../kit/blocks';
+import { fromBase64 } from '../kit/bytes';
 import { asInteger, asObject, asObjects, asString, asText, lookUp } from '../kit/json';
 import { decodeText } from '../kit/text';
 import { asTime } from '../kit/time';
@@ -16,13 +18,10 @@ import {
 } from './turns';
 
 function attachedText(name: string, base64: string, { notes }: Reading): Block[] {
-  try {
-    const text = decodeText(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
-    return [{ type: 'artifact', artifact: { id: name, name, source: { type: 'text', text } } }];
-  } catch {
-    notes.add('unknown_block');
-    return [];
-  }
+  const bytes = fromBase64(base64);
+  if (bytes) return [textArtifact(name, name, decodeText(bytes))];
+  notes.add('unknown_block');
+  return [];
 }
 
 function userFile({ data, mime, name, source, uri }: JsonObject, reading: Reading): Block | Block[] {

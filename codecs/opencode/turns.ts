@@ -1,4 +1,5 @@
 import type { Block, JsonObject, Message, Stop, ToolResultBlock } from '../../schemas';
+import { binaryArtifact } from '../kit/artifacts';
 import { imageBlock, injectedBlock, isImage, type Part, resultBlock, stopOf, textBlock, usageOf } from '../kit/blocks';
 import { asCount, asInteger, asObject, asString, asText, defined, isObject, lookUp } from '../kit/json';
 import type { Notes } from '../kit/notes';
@@ -62,7 +63,7 @@ export function attachment(url: unknown, mime: unknown, name: unknown, { notes }
   }
   const data = url.slice(prefix.length);
   if (media_type.startsWith('image/')) return imageBlock(media_type, data);
-  return { type: 'artifact', artifact: { id: label, name: label, source: { type: 'base64', data, media_type } } };
+  return binaryArtifact(label, label, data, media_type);
 }
 
 /** A call as either generation stores it, with its result inside. */

@@ -3,34 +3,38 @@ import type { ReadContext } from '../codec';
 import { textBlock } from '../kit/blocks';
 import { TxcriptError } from '../kit/errors';
 import { asObject, asObjects, asString, asText } from '../kit/json';
+import type { Shape } from '../kit/protobuf';
+import { decode, TIMESTAMP, timeOfStamp } from '../kit/protobuf';
 import { Timeline } from '../kit/timeline';
 import { transcriptOf } from '../kit/transcript';
-import { decode, type Shape, TIME, timeOf } from './protobuf';
 
 const TYPED = 'typed';
-const CODE: Shape = { 1: ['source'] };
+const CODE: Shape = { 1: ['source', 'string'] };
 
 /** A prompt, or what a button in the editor asks for. */
 const INTENT: Shape = {
-  1: [TYPED, { 1: ['text'], 2: ['items', { 1: ['text'] }, 'many'] }],
+  1: [TYPED, { 1: ['text', 'string'], 2: ['items', { 1: ['text', 'string'] }, true] }],
   2: ['Explain this function', {}],
   3: ['Write a docstring', {}],
-  4: ['Refactor this function', { 4: ['text'] }],
+  4: ['Refactor this function', { 4: ['text', 'string'] }],
   5: ['Explain this code', { 1: ['code', CODE] }],
-  6: ['Refactor this code', { 1: ['code', CODE], 4: ['text'] }],
+  6: ['Refactor this code', { 1: ['code', CODE], 4: ['text', 'string'] }],
   7: ['Write unit tests', {}],
-  8: ['Explain this problem', { 1: ['text'], 2: ['code', CODE] }],
-  9: ['Generate code', { 1: ['text'] }],
+  8: ['Explain this problem', { 1: ['text', 'string'], 2: ['code', CODE] }],
+  9: ['Generate code', { 1: ['text', 'string'] }],
   10: ['Explain this class', {}],
-  11: ['Search', { 1: ['text'] }],
+  11: ['Search', { 1: ['text', 'string'] }],
 };
 
 const MESSAGE: Shape = {
-  1: ['id'],
-  3: ['time', TIME],
-  4: ['conversation'],
+  1: ['id', 'string'],
+  3: ['time', TIMESTAMP],
+  4: ['conversation', 'string'],
   5: ['intent', INTENT],
-  6: ['action', { 1: ['reply', { 1: ['text'] }], 3: ['edit', { 4: ['before'], 5: ['after'] }] }],
+  6: [
+    'action',
+    { 1: ['reply', { 1: ['text', 'string'] }], 3: ['edit', { 4: ['before', 'string'], 5: ['after', 'string'] }] },
+  ],
 };
 
 export const encryptedError = () =>
@@ -41,9 +45,9 @@ export const encryptedError = () =>
 
 /** The messages of Codeium's plain chat, by conversation. Random bytes can parse, so a file must also hold a message. */
 export function chatsIn(bytes: Uint8Array): Map<string, JsonObject[]> {
-  const messages = asObjects(decode(bytes, { 1: ['messages', MESSAGE, 'many'] })?.messages);
+  const messages = asObjects(decode<JsonObject>({ 1: ['messages', MESSAGE, true] }, bytes)?.messages);
   const said = messages.filter(({ id, intent, action }) => asText(id) && (intent || action));
-  if (said.length === 0 && bytes.length > 0 && !messages.some(({ time }) => timeOf(time))) throw encryptedError();
+  if (said.length === 0 && bytes.length > 0 && !messages.some(({ time }) => timeOfStamp(time))) throw encryptedError();
   const chats = new Map<string, JsonObject[]>();
   for (const message of said) {
     const id = asString(message.conversation) ?? '';
@@ -70,10 +74,10 @@ function promptOf(intent: JsonObject): string {
 
 export function readChat(id: string, messages: JsonObject[], { notes, now }: ReadContext): Transcript {
   const timeline = new Timeline(notes);
-  const start = timeOf(messages[0]?.time) ?? now;
+  const start = timeOfStamp(messages[0]?.time) ?? now;
   const stamp = { timestamp: start };
   for (const { time, intent, action } of messages) {
-    stamp.timestamp = timeOf(time) ?? stamp.timestamp;
+    stamp.timestamp = timeOfStamp(time) ?? stamp.timestamp;
     const { reply, edit } = asObject(action);
     if (intent) timeline.user([textBlock(promptOf(asObject(intent)))], stamp);
     else timeline.say(textBlock(paragraphs(asObject(reply).text, asObject(edit).before, asObject(edit).after)), stamp);

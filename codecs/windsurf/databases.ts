@@ -2,23 +2,27 @@ import { dirname, join } from 'pathe';
 import type { JsonObject, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
 import { firstPrompt } from '../kit/blocks';
+import { fromBase64 } from '../kit/bytes';
 import { workspaceDirectory } from '../kit/editor-folders';
 import { malformed } from '../kit/errors';
 import { isSafeName } from '../kit/files';
 import { asObject, asObjects, asString, asText, defined, parseJson } from '../kit/json';
 import { describeEach, infoOf, listingContext } from '../kit/listing';
 import { sessionGone } from '../kit/only-session';
+import type { Shape } from '../kit/protobuf';
+import { decode } from '../kit/protobuf';
 import { hasColumns, withDatabase } from '../kit/sqlite/database';
 import { selectPresent } from '../kit/sqlite/rows';
 import { transcriptOf } from '../kit/transcript';
 import type { Database, FileStat, Host, SessionInfo, Warn } from '../store';
 import { devinMeta, readDevin, timeInSeconds } from './devin';
-import { decode, type Shape } from './protobuf';
 import { readTrajectory } from './trajectory';
 
 const ACTIVE = 'windsurf.state.cachedActiveTrajectory:';
 const SUMMARIES = 'windsurf.state.cachedTrajectorySummaries:';
-const TITLES: Shape = { 1: ['entries', { 1: ['id'], 2: ['summary', { 1: ['title'], 11: ['renamed'] }] }, 'many'] };
+const TITLES: Shape = {
+  1: ['entries', { 1: ['id', 'string'], 2: ['summary', { 1: ['title', 'string'], 11: ['renamed', 'string'] }] }, true],
+};
 
 const SESSION = [
   'id',
@@ -67,18 +71,16 @@ function cacheOf(database: Database): Map<string, string> {
   return new Map(entries.map(([key, value]) => [key, asString(value) ?? '']));
 }
 
-function fromBase64(text = ''): Uint8Array {
-  try {
-    return Uint8Array.from(atob(text.replaceAll('"', '')), (character) => character.charCodeAt(0));
-  } catch {
-    throw malformed('windsurf', 'the cached conversation is not base64');
-  }
+function cachedBytes(text = ''): Uint8Array {
+  const bytes = fromBase64(text.replaceAll('"', ''));
+  if (!bytes) throw malformed('windsurf', 'the cached conversation is not base64');
+  return bytes;
 }
 
 async function loadCached(host: Host, path: string, cache: Map<string, string>, key: string, context: ReadContext) {
-  const { meta, messages } = readTrajectory(fromBase64(cache.get(key)), context);
+  const { meta, messages } = readTrajectory(cachedBytes(cache.get(key)), context);
   const workspace = key.slice(ACTIVE.length);
-  const summaries = asObjects(decode(fromBase64(cache.get(SUMMARIES + workspace)), TITLES)?.entries);
+  const summaries = asObjects(decode<JsonObject>(TITLES, cachedBytes(cache.get(SUMMARIES + workspace)))?.entries);
   const { renamed, title } = asObject(summaries.find(({ id }) => id === meta.id)?.summary);
   const storage = join(dirname(path), '..', 'workspaceStorage', workspace);
   const cwd = (isSafeName(workspace) ? await workspaceDirectory(host, storage) : undefined) ?? meta.cwd;

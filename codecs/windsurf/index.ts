@@ -1,6 +1,6 @@
-import { hexToBytes } from '@noble/hashes/utils.js';
 import type { JsonObject, Transcript } from '../../schemas';
 import type { Codec, ReadContext } from '../codec';
+import { fromHex } from '../kit/bytes';
 import { malformed } from '../kit/errors';
 import { asObject, asObjects, asString, isObject, lookUp } from '../kit/json';
 import { onlySession } from '../kit/only-session';
@@ -10,11 +10,9 @@ import { isStep, readHookTranscript } from './steps';
 import { readTrajectory } from './trajectory';
 
 function bytesOf({ data }: JsonObject): Uint8Array {
-  try {
-    return hexToBytes(data as string);
-  } catch {
-    throw malformed('windsurf', '`data` is not hexadecimal');
-  }
+  const bytes = fromHex(data);
+  if (!bytes) throw malformed('windsurf', '`data` is not hexadecimal');
+  return bytes;
 }
 
 const DOCUMENTS: Record<string, (document: JsonObject, context: ReadContext) => Transcript> = {

@@ -3,17 +3,18 @@ import type { ReadContext } from '../codec';
 import { usageOf } from '../kit/blocks';
 import { malformed } from '../kit/errors';
 import { asObject, asObjects, asString, asText, defined, lookUp, parseJson } from '../kit/json';
+import type { Shape } from '../kit/protobuf';
+import { decode, TIMESTAMP, timeOfStamp } from '../kit/protobuf';
 import { pathOfUrl } from '../kit/text';
 import { inputObject } from '../kit/tools';
 import { lastModel, transcriptOf } from '../kit/transcript';
-import { decode, type Shape, TIME, timeOf } from './protobuf';
 import { StepReader } from './steps';
 
 // Fields are named as a hook's transcript names them, so that one reader serves both.
 
-const CALL: Shape = { 1: ['id'], 2: ['name'], 3: ['arguments'] };
-const FILE: Shape = { 5: ['uri'] };
-const CHUNK: Shape = { 1: ['old_string'], 2: ['new_string'], 3: ['replace_all', 'number'] };
+const CALL: Shape = { 1: ['id', 'string'], 2: ['name', 'string'], 3: ['arguments', 'string'] };
+const FILE: Shape = { 5: ['uri', 'string'] };
+const CHUNK: Shape = { 1: ['old_string', 'string'], 2: ['new_string', 'string'], 3: ['replace_all', 'int32'] };
 
 const BODIES: Shape = {
   10: [
@@ -22,62 +23,88 @@ const BODIES: Shape = {
       1: [
         'spec',
         {
-          1: ['command', { 4: ['file', FILE], 9: ['chunks', CHUNK, 'many'] }],
-          2: ['create', { 1: ['content'], 2: ['file', FILE] }],
+          1: ['command', { 4: ['file', FILE], 9: ['chunks', CHUNK, true] }],
+          2: ['create', { 1: ['content', 'string'], 2: ['file', FILE] }],
           4: ['delete', {}],
         },
       ],
-      2: ['result', { 1: ['edit', { 8: ['path'], 10: ['original_content'], 14: ['new_content'] }] }],
+      2: [
+        'result',
+        { 1: ['edit', { 8: ['path', 'string'], 10: ['original_content', 'string'], 14: ['new_content', 'string'] }] },
+      ],
     },
   ],
-  13: ['grep_search', { 1: ['query'], 11: ['search_path'], 3: ['output'] }],
-  105: ['grep_search', { 2: ['query'], 3: ['search_path'], 4: ['glob'], 15: ['output'] }],
-  14: ['view_file', { 1: ['path'], 2: ['start_line', 'number'], 3: ['end_line', 'number'], 4: ['content'] }],
-  15: ['list_directory', { 1: ['path'], 3: ['entries', { 1: ['name'], 2: ['is_dir', 'number'] }, 'many'] }],
+  13: ['grep_search', { 1: ['query', 'string'], 11: ['search_path', 'string'], 3: ['output', 'string'] }],
+  105: [
+    'grep_search',
+    { 2: ['query', 'string'], 3: ['search_path', 'string'], 4: ['glob', 'string'], 15: ['output', 'string'] },
+  ],
+  14: [
+    'view_file',
+    { 1: ['path', 'string'], 2: ['start_line', 'int32'], 3: ['end_line', 'int32'], 4: ['content', 'string'] },
+  ],
+  15: [
+    'list_directory',
+    { 1: ['path', 'string'], 3: ['entries', { 1: ['name', 'string'], 2: ['is_dir', 'int32'] }, true] },
+  ],
   19: [
     'user_input',
     {
-      2: ['user_response'],
-      3: ['items', { 1: ['text'] }, 'many'],
-      5: ['images', { 1: ['base64_data'], 2: ['mime_type'] }, 'many'],
+      2: ['user_response', 'string'],
+      3: ['items', { 1: ['text', 'string'] }, true],
+      5: ['images', { 1: ['base64_data', 'string'], 2: ['mime_type', 'string'] }, true],
     },
   ],
-  20: ['planner_response', { 1: ['response'], 8: ['modified_response'], 3: ['thinking'], 4: ['signature'] }],
+  20: [
+    'planner_response',
+    {
+      1: ['response', 'string'],
+      8: ['modified_response', 'string'],
+      3: ['thinking', 'string'],
+      4: ['signature', 'string'],
+    },
+  ],
   24: ['error_message', {}],
   28: [
     'run_command',
     {
-      23: ['command'],
-      2: ['cwd'],
-      6: ['exit_code', 'number'],
-      14: ['user_rejected', 'number'],
-      21: ['combined', { 1: ['output'] }],
+      23: ['command', 'string'],
+      2: ['cwd', 'string'],
+      6: ['exit_code', 'int32'],
+      14: ['user_rejected', 'int32'],
+      21: ['combined', { 1: ['output', 'string'] }],
     },
   ],
-  30: ['checkpoint', { 10: ['title'] }],
-  34: ['find', { 1: ['pattern'], 10: ['search_directory'], 11: ['output'] }],
-  37: ['command_status', { 1: ['command_id'], 9: ['output'], 5: ['exit_code', 'number'] }],
-  40: ['WebFetch', { 1: ['url'], 2: ['page', { 2: ['text'], 7: ['summary'] }] }],
-  42: ['WebSearch', { 1: ['query'], 5: ['output'] }],
-  47: ['mcp_tool', { 1: ['server'], 2: ['call', CALL], 3: ['output'] }],
-  87: ['TodoWrite', { 1: ['todos', { 2: ['content'], 3: ['status', 'number'] }, 'many'] }],
+  30: ['checkpoint', { 10: ['title', 'string'] }],
+  34: ['find', { 1: ['pattern', 'string'], 10: ['search_directory', 'string'], 11: ['output', 'string'] }],
+  37: ['command_status', { 1: ['command_id', 'string'], 9: ['output', 'string'], 5: ['exit_code', 'int32'] }],
+  40: ['WebFetch', { 1: ['url', 'string'], 2: ['page', { 2: ['text', 'string'], 7: ['summary', 'string'] }] }],
+  42: ['WebSearch', { 1: ['query', 'string'], 5: ['output', 'string'] }],
+  47: ['mcp_tool', { 1: ['server', 'string'], 2: ['call', CALL], 3: ['output', 'string'] }],
+  87: ['TodoWrite', { 1: ['todos', { 2: ['content', 'string'], 3: ['status', 'int32'] }, true] }],
 };
 
-const USAGE: Shape = { 2: ['input', 'number'], 3: ['output', 'number'], 4: ['write', 'number'], 5: ['read', 'number'] };
+const USAGE: Shape = { 2: ['input', 'int32'], 3: ['output', 'int32'], 4: ['write', 'int32'], 5: ['read', 'int32'] };
 
 const STEP: Shape = {
-  4: ['status', 'number'],
-  5: ['about', { 1: ['time', TIME], 3: ['source', 'number'], 4: ['call', CALL], 9: ['usage', USAGE], 27: ['model'] }],
-  31: ['failure', { 1: ['message'], 2: ['short'] }],
+  4: ['status', 'int32'],
+  5: [
+    'about',
+    { 1: ['time', TIMESTAMP], 3: ['source', 'int32'], 4: ['call', CALL], 9: ['usage', USAGE], 27: ['model', 'string'] },
+  ],
+  31: ['failure', { 1: ['message', 'string'], 2: ['short', 'string'] }],
   ...BODIES,
 };
 
 const TRAJECTORY: Shape = {
-  1: ['trajectory_id'],
-  6: ['cascade_id'],
-  2: ['steps', STEP, 'many'],
-  7: ['about', { 1: ['workspaces', { 1: ['folder'], 4: ['branch'] }, 'many'], 2: ['time', TIME] }],
-  10: ['title'],
+  1: ['trajectory_id', 'string'],
+  6: ['cascade_id', 'string'],
+  2: ['steps', STEP, true],
+  7: [
+    'about',
+    { 1: ['workspaces', { 1: ['folder', 'string'], 4: ['branch', 'string'] }, true], 2: ['time', TIMESTAMP] },
+  ],
+  10: ['title', 'string'],
 };
 
 const STATUS: Record<string, string> = { 3: 'done', 4: 'invalid', 5: 'done', 6: 'canceled', 7: 'error', 10: 'halted' };
@@ -138,17 +165,17 @@ function asHookStep(step: JsonObject): JsonObject {
 
 /** Reads the conversation that the editor keeps for a workspace, so as to show it again at once. */
 export function readTrajectory(bytes: Uint8Array, { notes, now }: ReadContext): Transcript {
-  const trajectory = decode(bytes, { 2: ['trajectory', TRAJECTORY] })?.trajectory;
+  const trajectory = decode<JsonObject>({ 2: ['trajectory', TRAJECTORY] }, bytes)?.trajectory;
   if (!trajectory) throw malformed('windsurf', 'the cached conversation is damaged, or of an unknown form');
   const { trajectory_id, cascade_id, about, title, steps: given } = asObject(trajectory);
   const steps = asObjects(given);
-  const start = timeOf(asObject(about).time) ?? timeOf(asObject(steps[0]?.about).time) ?? now;
+  const start = timeOfStamp(asObject(about).time) ?? timeOfStamp(asObject(steps[0]?.about).time) ?? now;
   const reader = new StepReader(notes);
   let timestamp = start;
   for (const [at, step] of steps.entries()) {
     const { time, call, usage, model } = asObject(step.about);
     const { input, output, read, write } = asObject(usage);
-    timestamp = timeOf(time) ?? timestamp;
+    timestamp = timeOfStamp(time) ?? timestamp;
     const stamp = { timestamp, model: asText(model), usage: usageOf(input, output, read, write) };
     reader.add(asHookStep(step), asText(asObject(call).id) ?? `step_${at + 1}`, stamp);
   }

@@ -1,9 +1,9 @@
 import { zipSync } from 'fflate';
 import { basename, join, relative } from 'pathe';
 import type { Codec } from '../../codecs/codec';
+import { concatBytes } from '../../codecs/kit/bytes';
 import { TxcriptError } from '../../codecs/kit/errors';
 import { FileTree, safeSegments } from '../../codecs/kit/file-tree';
-import { concatBytes } from '../../codecs/kit/files';
 import type { Content, SaveStep } from '../../codecs/store';
 import type { Report, Transcript } from '../../schemas';
 import type { WriteOptions } from '../convert/options';

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { GeneratorMetadata, Step } from '../../codecs/antigravity/trajectory.generated';
 import { Prompt, ShellOutput } from '../../codecs/cursor/agent.generated';
-import { toHex } from '../../codecs/kit/binary';
+import { toHex } from '../../codecs/kit/bytes';
 import { decode, encode } from '../../codecs/kit/protobuf';
 import { generate, generatedPath, protoFiles } from '../../scripts/protobuf.mjs';
 import { Notes, TxcriptError } from '../../src';
