@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve } from 'pathe';
 import type { Transcript } from '../../schemas';
 import { readText } from '../kit/files';
+import { foldersUpFrom } from '../kit/folders';
 import { infoOf, listingContext } from '../kit/listing';
 import { onlySession, sessionGone } from '../kit/only-session';
 import { Source } from '../kit/source';
@@ -33,12 +34,8 @@ async function runsIn(host: Host, path: string): Promise<SessionInfo[] | undefin
 
 /** From the current directory up to the root of its repository; outside one, only the directory itself. */
 async function projectFolders(host: Host): Promise<string[]> {
-  const folders: string[] = [];
-  for (let folder = resolve(host.cwd); !folders.includes(folder); folder = dirname(folder)) {
-    folders.push(folder);
-    if (await host.stat(join(folder, '.git')).catch(() => undefined)) return folders;
-  }
-  return folders.slice(0, 1);
+  const { folders, isRepository } = await foldersUpFrom(host, host.cwd);
+  return isRepository ? folders : folders.slice(0, 1);
 }
 
 async function historyFiles(host: Host): Promise<Iterable<string>> {

@@ -2,10 +2,11 @@ import type { Block, Json, JsonObject, Message, Meta, Stop, Transcript } from '.
 import type { ReadContext } from '../codec';
 import { readAnthropicBlock } from '../kit/anthropic';
 import { imageBlock, injectedBlock, resultText, stopOf, textBlock, usageOf, userShellBlock } from '../kit/blocks';
+import { pathOfUrl } from '../kit/file-url';
 import { asArray, asObject, asObjects, asString, asText, defined, isObject, lookUp } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { commandLine } from '../kit/shell';
-import { isBlank, pathOfUrl } from '../kit/text';
+import { isBlank } from '../kit/text';
 import { asTime } from '../kit/time';
 import { inputObject } from '../kit/tools';
 import { archive, lastModel, transcriptOf } from '../kit/transcript';

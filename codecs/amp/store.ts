@@ -1,6 +1,7 @@
 import { basename, join } from 'pathe';
 import { malformed } from '../kit/errors';
 import { readText } from '../kit/files';
+import { filesIn } from '../kit/folders';
 import { parseJson } from '../kit/json';
 import { describeEach, infoOf, listingContext } from '../kit/listing';
 import type { Host, SessionInfo, Store } from '../store';
@@ -29,7 +30,7 @@ export const ampStore: Store = {
   codec: amp,
   root,
   async list(host, warn) {
-    const files = (await host.list(root(host))).filter(({ name, isFolder }) => !isFolder && name.endsWith('.json'));
+    const files = await filesIn(host, root(host), '.json');
     return describeEach(files, warn, ({ path }) => describe(host, path));
   },
   launch: () => ['amp', 'threads', 'continue', '{id}'],

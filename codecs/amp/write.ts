@@ -2,8 +2,8 @@ import { basename } from 'pathe';
 import type { Block, Meta, Transcript } from '../../schemas';
 import type { WriteContext } from '../codec';
 import { resultText, textBlock } from '../kit/blocks';
+import { fileUrl } from '../kit/file-url';
 import { type Exchange, type Step, toSteps } from '../kit/steps';
-import { fileUrl } from '../kit/text';
 import { millisecondTime } from '../kit/time';
 import { nativeCall } from './tools';
 

@@ -1,9 +1,9 @@
 import { join } from 'pathe';
 import { firstPrompt, isRequest } from '../kit/blocks';
 import { fromHex } from '../kit/bytes';
+import { fileUrl } from '../kit/file-url';
 import { buildDatabase } from '../kit/sqlite/in-memory';
 import { insertion } from '../kit/sqlite/tables';
-import { fileUrl } from '../kit/text';
 import { millisecondTime } from '../kit/time';
 import type { Host, Outgoing, SavePlan, SaveStep, SqlRow, SqlStatement } from '../store';
 import { TYPE } from './read';

@@ -1,10 +1,10 @@
 import { join } from 'pathe';
 import type { Meta } from '../../schemas';
+import { pathOfUrl } from '../kit/file-url';
 import { readJsonIfPresent, readTextIfPresent } from '../kit/files';
 import { asArray, asObject, asString, asText, defined, parseJson } from '../kit/json';
 import { parseRecords } from '../kit/jsonl';
 import { withDatabase } from '../kit/sqlite/database';
-import { pathOfUrl } from '../kit/text';
 import type { Host } from '../store';
 import { SUMMARIES } from './save';
 

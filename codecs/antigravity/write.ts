@@ -1,10 +1,10 @@
 import type { Transcript } from '../../schemas';
 import { isImage, resultText, textOf } from '../kit/blocks';
 import { toHex } from '../kit/bytes';
+import { fileUrl } from '../kit/file-url';
 import { derivedUuid, uuidSequence } from '../kit/ids';
 import { encode } from '../kit/protobuf';
 import { type Exchange, type Step as Turn, toSteps } from '../kit/steps';
-import { fileUrl } from '../kit/text';
 import { STATUS } from './outcomes';
 import { TYPE } from './read';
 import { commandText, nativeCall } from './tools';

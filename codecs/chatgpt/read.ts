@@ -1,6 +1,8 @@
 import type { Json, JsonObject, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
-import { type ChatFormat, type ChatNode, readBranches } from '../kit/chat';
+import type { ChatNode } from '../kit/chat-branches';
+import { readBranches } from '../kit/chat-branches';
+import type { ChatFormat } from '../kit/chat-format';
 import { asObject, asText, isObject } from '../kit/json';
 import { asTime } from '../kit/time';
 import { lastModel, transcriptOf } from '../kit/transcript';

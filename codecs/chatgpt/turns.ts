@@ -1,7 +1,7 @@
 import type { Block, JsonObject, Message, Stop, ToolResultBlock } from '../../schemas';
 import { textArtifact } from '../kit/artifacts';
 import { contentOf, isImage, isText, type Part, partsOf, resultBlock } from '../kit/blocks';
-import type { ChatNode } from '../kit/chat';
+import type { ChatNode } from '../kit/chat-branches';
 import { asObject, asString, asText, isObject, parseJson } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { rawTool } from '../kit/tools';

@@ -1,7 +1,9 @@
 import type { Block, JsonObject, Message, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
 import { stopOf } from '../kit/blocks';
-import { type ChatFormat, type ChatNode, readBranches } from '../kit/chat';
+import type { ChatNode } from '../kit/chat-branches';
+import { readBranches } from '../kit/chat-branches';
+import type { ChatFormat } from '../kit/chat-format';
 import { asArray, asObject, asObjects, asText, lookUp } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { asTime } from '../kit/time';

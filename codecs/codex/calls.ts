@@ -2,10 +2,10 @@ import { resolve } from 'pathe';
 import type { ToolResultBlock } from '../../schemas';
 import { dataUrl, type Part, partsOf, resultImages, resultText } from '../kit/blocks';
 import { type Call, understand } from '../kit/calls';
+import { fileUrl } from '../kit/file-url';
 import { type FileChange, formatPatch, hunkOf, PATCH_TOOL } from '../kit/patch';
 import { shellEquivalent } from '../kit/shell';
 import type { Exchange } from '../kit/steps';
-import { fileUrl } from '../kit/text';
 import { asItIs, type NativeCall } from '../kit/tools';
 
 /** One exchange as Codex logs it: the call and the output that its model gets, and the item that its screen shows. */

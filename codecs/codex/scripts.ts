@@ -1,8 +1,9 @@
 import type { JsonObject, Tool } from '../../schemas';
 import { imageBlock, isImage, type Part, textBlock, textOf } from '../kit/blocks';
+import { pathOfUrl } from '../kit/file-url';
 import { asInteger, asObject, asObjects, asString, asText, lookUp, parseJson } from '../kit/json';
 import { type FileChange, formatPatch, parseHunks, patchTool } from '../kit/patch';
-import { linesOf, pathOfUrl } from '../kit/text';
+import { linesOf } from '../kit/text';
 import { rawTool } from '../kit/tools';
 import type { Output } from './outputs';
 import { shellTool } from './tools';

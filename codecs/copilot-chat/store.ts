@@ -1,14 +1,15 @@
 import { basename, dirname, join } from 'pathe';
 import type { JsonObject, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
-import { editorUserFolder, workspaceDirectory } from '../kit/editor-folders';
 import { readSessionFile } from '../kit/files';
+import { filesIn, foldersIn } from '../kit/folders';
 import { asObject, asText, defined, lookUp, parseJson } from '../kit/json';
 import { describeEach, infoOf, listingContext } from '../kit/listing';
-import { columnText, withDatabase } from '../kit/sqlite/database';
+import { withDatabase } from '../kit/sqlite/database';
 import { oneLine } from '../kit/text';
 import { asTime } from '../kit/time';
 import { transcriptOf } from '../kit/transcript';
+import { editorUserFolder, itemIn, workspaceDirectory } from '../kit/vscode';
 import type { Entry, FileStat, Host, SessionInfo, Store, Warn } from '../store';
 import { copilotChat } from './index';
 
@@ -34,10 +35,8 @@ async function load(host: Host, path: string, context: ReadContext): Promise<Tra
 async function readIndex(host: Host, storage: string): Promise<JsonObject> {
   const path = join(storage, 'state.vscdb');
   if (!(await host.stat(path))) return {};
-  const [row] = await withDatabase(host, path, (database) =>
-    database.all('SELECT value FROM ItemTable WHERE key = ?', 'chat.ChatSessionStore.index'),
-  );
-  return asObject(asObject(parseJson(columnText(row?.value) ?? '')).entries);
+  const index = await withDatabase(host, path, (database) => itemIn(database, 'chat.ChatSessionStore.index'));
+  return asObject(asObject(parseJson(index ?? '')).entries);
 }
 
 async function fromIndex(host: Host, path: string, { modified, size }: FileStat, index: JsonObject) {
@@ -54,7 +53,7 @@ async function fromIndex(host: Host, path: string, { modified, size }: FileStat,
 async function sessionFiles(host: Host, folders: string[]): Promise<Entry[]> {
   const byId = new Map<string, Entry>();
   for (const folder of folders) {
-    const files = (await host.list(folder)).filter(({ isFolder }) => !isFolder);
+    const files = await filesIn(host, folder);
     for (const ending of ['.jsonl', '.json'])
       for (const file of files)
         if (file.name.endsWith(ending) && !byId.has(idOf(file.name))) byId.set(idOf(file.name), file);
@@ -86,7 +85,7 @@ const latestCopies = (sessions: SessionInfo[]) => [
 ];
 
 async function sessionsOfUser(host: Host, user: string, warn: Warn): Promise<SessionInfo[]> {
-  const workspaces = (await host.list(join(user, 'workspaceStorage'))).filter(({ isFolder }) => isFolder);
+  const workspaces = await foldersIn(host, join(user, 'workspaceStorage'));
   const groups = workspaces.map(({ path }) => workspaceFolders(path));
   groups.push([join(user, 'globalStorage', 'emptyWindowChatSessions')]);
   const found: SessionInfo[][] = [];

@@ -1,5 +1,5 @@
 import type { Json, JsonObject, Tool } from '../../schemas';
-import { asArray, asCount, asObjects, asString, defined, isObject, lookUp, parseJson } from '../kit/json';
+import { asArray, asCount, asObjects, asString, defined, isObject, lookUp, unwrapJson } from '../kit/json';
 import { patchTool } from '../kit/patch';
 import { rawTool, renameKeys, typeCall, typeCallLoosely } from '../kit/tools';
 
@@ -56,6 +56,6 @@ const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
 
 /** `given` is the arguments, or their JSON text. */
 export function commonTool(name: Json | undefined, given: Json | undefined): Tool {
-  const input = (typeof given === 'string' ? (parseJson(given) ?? given) : given) ?? {};
+  const input = unwrapJson(given) ?? {};
   return (isObject(input) && lookUp(COMMON, name)?.(input)) || rawTool(asString(name) ?? 'unknown', input);
 }

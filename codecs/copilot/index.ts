@@ -1,6 +1,6 @@
 import type { Codec } from '../codec';
-import { logOrDocument } from '../kit/documents';
 import { UUID_V4_IDS } from '../kit/ids';
+import { logOrDocument } from '../kit/log-or-document';
 import { isEarlyDocument } from './early';
 import { CopilotReader, isTellingEvent } from './read';
 import { writeCopilot } from './write';

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'pathe';
 import { headRecords } from '../kit/ends';
 import { describeEach } from '../kit/listing';
-import { describeLogOrDocument, foldFile } from '../kit/logs';
+import { describeLogOrDocument, foldFile } from '../kit/log-or-document-files';
 import { oneLine } from '../kit/text';
 import type { Entry, Host, SessionInfo, Store } from '../store';
 import { copilot } from './index';

@@ -1,9 +1,9 @@
 import type { Block, JsonObject, Message, Usage } from '../../schemas';
 import type { ReadContext } from '../codec';
 import { injectedBlock, isRequest, requestText, resultText, textBlock, usageOf, userShellBlock } from '../kit/blocks';
+import { withResultsJoined } from '../kit/joining';
 import { asCount, asObject, asString, asText, defined } from '../kit/json';
 import { archive } from '../kit/transcript';
-import { withResultsJoined } from '../kit/turns';
 import { type Place, promptBlocks, readResult, replyBlocks } from './blocks';
 
 /** Where and when an event stands. */

@@ -1,7 +1,6 @@
 import type { Json, JsonObject, Tool } from '../../schemas';
-import { withAbsolutePath } from '../kit/absolute';
-import { understand } from '../kit/calls';
-import { asArray, asCount, asString, asText, isObject, lookUp, parseJson } from '../kit/json';
+import { understand, withAbsolutePath } from '../kit/calls';
+import { asArray, asCount, asString, asText, isObject, lookUp, unwrapJson } from '../kit/json';
 import { PATCH_TOOL, patchTool } from '../kit/patch';
 import { asItIs, inputObject, type NativeCall, rawTool, renameKeys, typeCall } from '../kit/tools';
 
@@ -63,7 +62,7 @@ const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
 
 /** Arguments are an object, the JSON text of one, or for a free-form tool any text. */
 function argumentsOf(given: Json | undefined): JsonObject {
-  const parsed = typeof given === 'string' ? parseJson(given) : given;
+  const parsed = unwrapJson(given);
   return isObject(parsed) ? parsed : inputObject(given ?? null);
 }
 

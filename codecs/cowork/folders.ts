@@ -1,29 +1,24 @@
 import { join } from 'pathe';
 import type { JsonObject } from '../../schemas';
 import { isSafeName } from '../kit/files';
+import { appSettingsFolder, localAppData } from '../kit/folders';
 import { isUuid } from '../kit/ids';
 import { asString } from '../kit/json';
 import type { Entry, Host } from '../store';
 
 const SESSIONS = 'Claude/local-agent-mode-sessions';
 
-export const isRecordFile = ({ name, isFolder }: Entry) => !isFolder && /^local_.*\.json$/.test(name);
+const isRecordFile = ({ name, isFolder }: Entry) => !isFolder && /^local_.*\.json$/.test(name);
 
 /** The folder beside a record that holds the session's log and the user's files. */
 export const storageFolder = (recordPath: string) => recordPath.replace(/\.json$/, '');
 
-export function root(host: Host): string {
-  const chosen = host.env('COWORK_SESSIONS_DIR');
-  if (chosen) return chosen;
-  if (host.platform === 'darwin') return join(host.home, 'Library', 'Application Support', SESSIONS);
-  if (host.platform === 'win32') return join(host.env('APPDATA') ?? join(host.home, 'AppData', 'Roaming'), SESSIONS);
-  return join(host.env('XDG_CONFIG_HOME') ?? join(host.home, '.config'), SESSIONS);
-}
+export const root = (host: Host) => host.env('COWORK_SESSIONS_DIR') || join(appSettingsFolder(host), SESSIONS);
 
 /** Windows gives a packaged app a private copy of `%APPDATA%`. */
 export async function roots(host: Host): Promise<string[]> {
   if (host.platform !== 'win32' || host.env('COWORK_SESSIONS_DIR')) return [root(host)];
-  const packages = await host.list(join(host.env('LOCALAPPDATA') ?? join(host.home, 'AppData', 'Local'), 'Packages'));
+  const packages = await host.list(join(localAppData(host), 'Packages'));
   const installs = packages.filter(({ name }) => name.startsWith('Claude_'));
   return [root(host), ...installs.map(({ path }) => join(path, 'LocalCache', 'Roaming', SESSIONS))];
 }

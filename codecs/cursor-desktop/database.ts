@@ -1,9 +1,10 @@
 import { dirname, join } from 'pathe';
 import type { JsonObject } from '../../schemas';
+import { pathOfUrl } from '../kit/file-url';
 import { readJsonIfPresent } from '../kit/files';
 import { asObject, asObjects, asString, asText } from '../kit/json';
-import { columnText, hasColumns, withDatabase } from '../kit/sqlite/database';
-import { pathOfUrl } from '../kit/text';
+import { hasColumns, withDatabase } from '../kit/sqlite/database';
+import { editorUserFolder, itemIn } from '../kit/vscode';
 import type { Database, Host } from '../store';
 import { bubblePrefix, COMPOSER, objectIn, type Rows } from './rows';
 
@@ -12,14 +13,7 @@ import { bubblePrefix, COMPOSER, objectIn, type Rows } from './rows';
 export const HEADS_KEY = 'composer.composerHeaders';
 export const KEY_VALUE = ['key', 'value'];
 
-export function userFolder(host: Host): string {
-  const bases: Record<string, string | undefined> = {
-    darwin: join(host.home, 'Library', 'Application Support'),
-    win32: host.env('APPDATA') ?? join(host.home, 'AppData', 'Roaming'),
-  };
-  const base = bases[host.platform] ?? host.env('XDG_CONFIG_HOME') ?? join(host.home, '.config');
-  return host.env('CURSOR_DESKTOP_USER_DIR') ?? join(base, 'Cursor', 'User');
-}
+export const userFolder = (host: Host) => host.env('CURSOR_DESKTOP_USER_DIR') ?? editorUserFolder(host, 'Cursor');
 
 export const databaseIn = (folder: string) => join(folder, 'globalStorage', 'state.vscdb');
 
@@ -38,11 +32,6 @@ export const rowsIn = (database: Database): Rows => ({
   },
   bubbleKeys: (id) => keysUnder(database, bubblePrefix(id)),
 });
-
-export const itemIn = (database: Database, key: string) =>
-  hasColumns(database, 'ItemTable', KEY_VALUE)
-    ? columnText(database.all('SELECT value FROM ItemTable WHERE key = ?', key)[0]?.value)
-    : undefined;
 
 const headsAt = (database: Database, key: string) => asObjects(objectIn(itemIn(database, key)).allComposers);
 

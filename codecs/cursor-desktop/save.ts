@@ -7,8 +7,9 @@ import { asObject, asObjects, asString, isObject, parseJson } from '../kit/json'
 import { hasColumns, withDatabase } from '../kit/sqlite/database';
 import { buildDatabase } from '../kit/sqlite/in-memory';
 import { insertion } from '../kit/sqlite/tables';
+import { itemIn } from '../kit/vscode';
 import type { Database, Host, Outgoing, SavePlan, SqlStatement } from '../store';
-import { databaseIn, HEADS_KEY, itemIn, KEY_VALUE, userFolder, workspacesBeside } from './database';
+import { databaseIn, HEADS_KEY, KEY_VALUE, userFolder, workspacesBeside } from './database';
 import { COMPOSER, type ComposerText, objectIn } from './rows';
 import { workspaceOf } from './write';
 

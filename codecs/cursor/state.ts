@@ -1,7 +1,8 @@
 import type { JsonObject, Message, Meta, Subagent, Transcript } from '../../schemas';
+import { pathOfUrl } from '../kit/file-url';
 import { asText, isObject, parseJson } from '../kit/json';
 import { decode } from '../kit/protobuf';
-import { decodeText, pathOfUrl } from '../kit/text';
+import { decodeText } from '../kit/text';
 import { asTime } from '../kit/time';
 import { archive, lastModel, transcriptOf } from '../kit/transcript';
 import { Archive, State } from './agent.generated';

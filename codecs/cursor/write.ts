@@ -1,10 +1,11 @@
 import type { Block, Transcript } from '../../schemas';
 import { firstPrompt, isImage, resultText, textBlock, textOf } from '../kit/blocks';
 import { fromBase64, toHex } from '../kit/bytes';
+import { fileUrl } from '../kit/file-url';
 import { uuidSequence } from '../kit/ids';
 import { encode } from '../kit/protobuf';
 import { type Exchange, type Step, toSteps } from '../kit/steps';
-import { encodeText, fileUrl, oneLine } from '../kit/text';
+import { encodeText, oneLine } from '../kit/text';
 import { type AgentTurn, Prompt, State, Turn, TurnStep } from './agent.generated';
 import { BlobWriter } from './blobs';
 import { cardOf } from './cards';

@@ -1,7 +1,7 @@
 import type { Block, Json, JsonObject, Meta, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
 import { injectedBlock, textBlock, usageOf } from '../kit/blocks';
-import { asCount, asInteger, asObject, asObjects, asString, asText, defined, parseJson } from '../kit/json';
+import { asCount, asInteger, asObject, asObjects, asString, asText, defined, unwrapJson } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { asTime } from '../kit/time';
 import { type Ending, type Stamp, Timeline } from '../kit/timeline';
@@ -11,8 +11,6 @@ import { commonTool, endingOf } from './tools';
 const APP_TAGS = ['since_your_last_turn', 'failed_turn'];
 /** A summary of edits that are there as calls, the app's own messages, and advertisements. */
 const NOT_CONVERSATION: readonly unknown[] = ['changes', 'notice', 'ad', 'tool_result'];
-
-const columnJson = (value: Json | undefined) => (typeof value === 'string' ? parseJson(value) : value);
 
 export const threadMeta = (thread: JsonObject, now: string): Meta =>
   defined({
@@ -92,14 +90,14 @@ export function readThread(thread: JsonObject, rows: JsonObject[], { notes, now 
   const timeline = new Timeline(notes);
   const stamp = { timestamp: meta.timestamp };
   for (const [at, row] of rows.toSorted((a, b) => (asInteger(a.seq) ?? 0) - (asInteger(b.seq) ?? 0)).entries()) {
-    const parts = columnJson(row.parts_json);
+    const parts = unwrapJson(row.parts_json);
     stamp.timestamp = asTime(row.ts) ?? stamp.timestamp;
     if (!Array.isArray(parts)) notes.add('invalid_record');
     else if (row.role === 'user')
-      timeline.user(userBlocks(asObjects(parts), asObjects(columnJson(row.attachments_json)), notes), stamp);
+      timeline.user(userBlocks(asObjects(parts), asObjects(unwrapJson(row.attachments_json)), notes), stamp);
     else if (row.role === 'assistant') {
       addTurn(asObjects(parts), asInteger(row.seq) ?? at, stamp, timeline, notes);
-      timeline.amendReply({ usage: usageIn(columnJson(row.metrics_json)) });
+      timeline.amendReply({ usage: usageIn(unwrapJson(row.metrics_json)) });
     } else notes.add('unknown_record');
   }
   return transcriptOf(meta, timeline.messages);

@@ -3,6 +3,7 @@ import type { JsonObject, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
 import { firstPrompt } from '../kit/blocks';
 import { readJsonIfPresent, readSessionFile } from '../kit/files';
+import { foldersIn } from '../kit/folders';
 import { asObject, asObjects, asText } from '../kit/json';
 import { describeEach, infoOf, listingContext } from '../kit/listing';
 import { sessionGone } from '../kit/only-session';
@@ -79,8 +80,6 @@ async function describeChat(host: Host, path: string): Promise<SessionInfo | und
   const transcript = stat && (await loadChat(host, path, listingContext(stat)));
   return stat && transcript?.messages.length ? infoOf(freebuff.id, transcript, { path }, stat) : undefined;
 }
-
-const foldersIn = async (host: Host, parent: string) => (await host.list(parent)).filter(({ isFolder }) => isFolder);
 
 const root = (host: Host) => join(host.home, '.config', 'freebuff-desktop');
 

@@ -9,7 +9,7 @@ import {
   defined,
   isObject,
   lookUp,
-  parseJson,
+  unwrapJson,
 } from '../kit/json';
 import type { Ending } from '../kit/timeline';
 import { rawTool, renameKeys, typeCallLoosely } from '../kit/tools';
@@ -69,7 +69,7 @@ const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
 
 /** The call in a part that has a `toolName` and an `input`. */
 export function commonTool({ toolName, input: given = {} }: JsonObject): Tool {
-  const input = typeof given === 'string' ? (parseJson(given) ?? given) : given;
+  const input = unwrapJson(given) ?? null;
   return (isObject(input) && lookUp(COMMON, toolName)?.(input)) || rawTool(asText(toolName) ?? 'unknown', input);
 }
 

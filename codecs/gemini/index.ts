@@ -1,6 +1,6 @@
 import type { Codec } from '../codec';
-import { logOrDocument } from '../kit/documents';
 import { UUID_V1_TO_V5_IDS } from '../kit/ids';
+import { logOrDocument } from '../kit/log-or-document';
 import { DROPPED_PROMPTS } from './messages';
 import { GeminiReader, isHeader } from './read';
 import { writeGemini } from './write';

@@ -11,10 +11,10 @@ import {
   readParts,
   readUsage,
 } from '../kit/gemini/parts';
+import { withResultsJoined } from '../kit/joining';
 import { asObject, asObjects, asString, asText, defined } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { isWrappedIn } from '../kit/text';
-import { withResultsJoined } from '../kit/turns';
 
 /** A stored message, as it stands after the patches so far. */
 export interface Entry {

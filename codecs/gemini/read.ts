@@ -1,11 +1,11 @@
 import type { Branch, Json, JsonObject, Message, Meta, Transcript } from '../../schemas';
 import type { Fold, ReadContext } from '../codec';
+import { withoutCopies } from '../kit/compaction';
 import { callId } from '../kit/gemini/parts';
 import { asArray, asObject, asObjects, asString, asText, defined, isObject } from '../kit/json';
 import { Notes } from '../kit/notes';
 import { asTime } from '../kit/time';
 import { archive, lastModel, transcriptOf } from '../kit/transcript';
-import { withoutCopies } from '../kit/turns';
 import { type Entry, isSummary, messagesOf, PREAMBLE, textIn } from './messages';
 import { directoryWithHash } from './project';
 

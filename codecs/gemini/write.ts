@@ -3,11 +3,11 @@ import type { WriteContext } from '../codec';
 import { resultText, textOf } from '../kit/blocks';
 import { promptParts, responsePart } from '../kit/gemini/parts';
 import { uuidSequence } from '../kit/ids';
+import { stepsWithRepliesJoined } from '../kit/joining';
 import { jsonLine } from '../kit/jsonl';
 import type { Exchange, Step } from '../kit/steps';
 import { byteLength } from '../kit/text';
 import { millisecondTime } from '../kit/time';
-import { stepsWithRepliesJoined } from '../kit/turns';
 import { projectHash } from './project';
 import { nativeCall } from './tools';
 

@@ -1,6 +1,6 @@
 import type { Block, Json, JsonObject, Message, Tool } from '../../schemas';
 import { imageFromUrl, injectedBlock, isText, type Part, resultBlock, textBlock, textOf } from '../kit/blocks';
-import { asObject, asObjects, asString, asText, defined, parseJson } from '../kit/json';
+import { asObject, asObjects, asString, asText, defined, unwrapJson } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { isBlank, isWrappedIn } from '../kit/text';
 import { rawTool } from '../kit/tools';
@@ -103,7 +103,7 @@ export class ChatLog {
     const calls = asObjects(tool_calls).map((call): Block => {
       const { name, arguments: input = '{}' } = call.function ? asObject(call.function) : call;
       const id = asString(call.id) ?? '';
-      const tool = commonTool(asString(name) ?? '', (typeof input === 'string' ? parseJson(input) : input) ?? input);
+      const tool = commonTool(asString(name) ?? '', unwrapJson(input) ?? null);
       this.tools.set(id, tool);
       return { type: 'tool_use', id, tool, line };
     });

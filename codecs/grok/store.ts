@@ -1,10 +1,11 @@
 import { dirname, join } from 'pathe';
 import { headRecords } from '../kit/ends';
 import { filesUnder, readJsonIfPresent, readSessionFile, readTextIfPresent } from '../kit/files';
+import { foldersIn } from '../kit/folders';
 import { asObject, asObjects, asText, parseJson } from '../kit/json';
 import { jsonLine } from '../kit/jsonl';
-import { describeEach } from '../kit/listing';
-import type { Entry, Host, SaveStep, Store } from '../store';
+import { describeEach, describeFolders } from '../kit/listing';
+import type { Host, SaveStep, Store } from '../store';
 import { CHAT, childrenOf, describeFolder, projectFolder, readFolder, SUMMARY, UPDATES } from './folder';
 import { grok } from './index';
 import { isChatLine, isSummaryFile, isUpdate } from './read';
@@ -37,17 +38,10 @@ async function defaultModel(host: Host): Promise<string | undefined> {
 export const grokStore: Store = {
   codec: grok,
   root,
-  async list(host, warn) {
-    const folders: Entry[][] = [];
-    for (const { path, isFolder } of await host.list(join(root(host), 'sessions'))) {
-      try {
-        if (isFolder) folders.push((await host.list(path)).filter((entry) => entry.isFolder));
-      } catch (error) {
-        warn(path, error);
-      }
-    }
-    return describeEach(folders.flat(), warn, ({ path }) => describeFolder(host, path));
-  },
+  list: (host, warn) =>
+    describeFolders(host, join(root(host), 'sessions'), warn, async (project) =>
+      describeEach(await foldersIn(host, project.path), warn, ({ path }) => describeFolder(host, path)),
+    ),
   /** Any one of a session's three files stands for its folder. */
   async open(host, { name, path, isFolder }) {
     const folder = isFolder ? path : [SUMMARY, CHAT, UPDATES].includes(name) && dirname(path);

@@ -3,7 +3,7 @@ import { understand } from '../kit/calls';
 import { asObjects, isObject, lookUp } from '../kit/json';
 import { asItIs, type NativeCall, rawTool, renameKeys, typeCall } from '../kit/tools';
 
-export const SHELL = 'run_terminal_command';
+const SHELL = 'run_terminal_command';
 
 const SHELL_KEYS = {
   timeout: 'timeout_ms',

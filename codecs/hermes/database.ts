@@ -2,7 +2,8 @@ import type { JsonObject, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
 import { TxcriptError } from '../kit/errors';
 import { infoOf, listingContext } from '../kit/listing';
-import { columnsOf, columnText, hasColumns } from '../kit/sqlite/database';
+import { columnsOf, hasColumns } from '../kit/sqlite/database';
+import { jsonRows } from '../kit/sqlite/rows';
 import type { Database, SessionInfo, SqlValue } from '../store';
 import { chainTo, joinChain, listedChains, type Sessions } from './lineage';
 import { hermesTime, readSession } from './read';
@@ -26,13 +27,7 @@ function selector(database: Database, table: keyof typeof COLUMNS) {
     // Structured content starts with a NUL, where some drivers end a text.
     .map((name) => (name === 'content' ? 'CAST(content AS BLOB) AS content' : name));
   return (clause: string, ...parameters: SqlValue[]): JsonObject[] =>
-    database
-      .all(`SELECT ${columns.join(', ')} FROM ${table} ${clause}`, ...parameters)
-      .map((row) =>
-        Object.fromEntries(
-          Object.entries(row).map(([name, value]) => [name, value instanceof Uint8Array ? columnText(value) : value]),
-        ),
-      );
+    jsonRows(database, `SELECT ${columns.join(', ')} FROM ${table} ${clause}`, ...parameters);
 }
 
 const sessionsIn = (database: Database): Sessions =>

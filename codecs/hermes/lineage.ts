@@ -1,6 +1,5 @@
 import type { JsonObject } from '../../schemas';
-import { asObject } from '../kit/json';
-import { decoded } from './rows';
+import { asObject, unwrapJson } from '../kit/json';
 
 /** The rows of `sessions`, by id. */
 export type Sessions = ReadonlyMap<unknown, JsonObject>;
@@ -11,7 +10,7 @@ type Kind = 'conversation' | 'continuation' | 'subagent';
 function kindOf(session: JsonObject, sessions: Sessions): Kind {
   const { parent_session_id: parentId, session_key: key, source, started_at } = session;
   if (!parentId) return 'conversation';
-  const { _branched_from, _reset_from, _delegate_from } = asObject(decoded(session.model_config));
+  const { _branched_from, _reset_from, _delegate_from } = asObject(unwrapJson(session.model_config));
   const parent = sessions.get(parentId);
   const ending = String(parent?.end_reason);
   const isBranch =

@@ -1,6 +1,17 @@
 import type { Block, Json, JsonObject, Message, Stop, ToolResultBlock } from '../../schemas';
 import { imageFromUrl, injectedBlock, isImage, type Part, resultBlock, stopOf, textBlock, textOf } from '../kit/blocks';
-import { asArray, asInteger, asObject, asString, asText, defined, isObject, lookUp, parseJson } from '../kit/json';
+import {
+  asArray,
+  asInteger,
+  asObject,
+  asString,
+  asText,
+  defined,
+  isObject,
+  lookUp,
+  parseJson,
+  unwrapJson,
+} from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { isBlank } from '../kit/text';
 import { inputObject } from '../kit/tools';
@@ -15,9 +26,6 @@ const STOPS: Record<string, Stop> = {
   cancelled: 'aborted',
 };
 
-/** A column that holds JSON: as text in the database, decoded in an export. */
-export const decoded = (value: Json | undefined) => (typeof value === 'string' ? (parseJson(value) ?? value) : value);
-
 /** The object or list that a text spells, if it does. */
 export const structureIn = (text: string) => (/^\s*[{[]/.test(text) ? parseJson(text) : undefined);
 
@@ -30,7 +38,7 @@ function readPart(value: Json): Part {
 
 function readContent(stored: Json | undefined): Part[] {
   const isEncoded = typeof stored === 'string' && stored.startsWith(JSON_PREFIX);
-  const content = isEncoded ? decoded(stored.slice(JSON_PREFIX.length)) : stored;
+  const content = isEncoded ? unwrapJson(stored.slice(JSON_PREFIX.length)) : stored;
   if (content == null || content === '') return [];
   // A tool that returns an image wraps its parts.
   const parts = asObject(content)._multimodal ? asObject(content).content : content;
@@ -61,7 +69,7 @@ function readCall(value: Json, notes: Notes): Block | [] {
     notes.add('unknown_block');
     return [];
   }
-  const input = inputObject(decoded(given || null) ?? null);
+  const input = inputObject(unwrapJson(given || null) ?? null);
   return { type: 'tool_use', id: asString(call.id ?? call.call_id) ?? '', tool: commonTool(name, input) };
 }
 
@@ -75,7 +83,7 @@ function readThinking(row: JsonObject): Block[] {
 }
 
 function reply(row: JsonObject, said: Part[], notes: Notes): Pick<Message, 'role' | 'content' | 'stop_reason'> {
-  const calls = decoded(row.tool_calls);
+  const calls = unwrapJson(row.tool_calls);
   if (calls && !Array.isArray(calls)) notes.add('unknown_block');
   const content = readThinking(row).concat(
     said,

@@ -3,8 +3,10 @@ import type { Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
 import { TxcriptError } from '../kit/errors';
 import { forEachFileRecord, readSessionFile } from '../kit/files';
+import { foldersIn, localAppData } from '../kit/folders';
 import { infoOf, listingContext } from '../kit/listing';
 import { Notes } from '../kit/notes';
+import { sessionGone } from '../kit/only-session';
 import { hasSqliteHeader, isDatabase, withDatabase } from '../kit/sqlite/database';
 import { decodeText } from '../kit/text';
 import type { Host, SessionInfo, Store, Warn } from '../store';
@@ -20,14 +22,14 @@ function homes(host: Host): [string, ...string[]] {
   if (chosen) return [chosen];
   const dotted = join(host.home, '.hermes');
   if (host.platform !== 'win32') return [dotted];
-  return [join(host.env('LOCALAPPDATA') ?? join(host.home, 'AppData', 'Local'), 'hermes'), dotted];
+  return [join(localAppData(host), 'hermes'), dotted];
 }
 
 /** Each named profile has a database of its own. */
 async function databases(host: Host): Promise<string[]> {
   const found: string[] = [];
   for (const home of homes(host)) {
-    const profiles = (await host.list(join(home, 'profiles'))).filter(({ isFolder }) => isFolder);
+    const profiles = await foldersIn(host, join(home, 'profiles'));
     for (const folder of [home, ...profiles.map(({ path }) => path)]) {
       const path = join(folder, 'state.db');
       if ((await host.stat(path))?.size) found.push(path);
@@ -70,7 +72,7 @@ async function loadFromExport(host: Host, path: string, id: string, context: Rea
     },
     new Notes(),
   );
-  if (!found) throw new TxcriptError('not_found', `the session is no longer in ${path}`);
+  if (!found) throw sessionGone(path);
   return found;
 }
 

@@ -1,9 +1,10 @@
 import type { JsonObject, Transcript } from '../../schemas';
 import type { Codec, ReadContext } from '../codec';
 import type { Entry, Host, Location, SessionInfo, Store, Warn } from '../store';
-import type { ChatFormat } from './chat';
+import type { ChatFormat } from './chat-format';
 import { TxcriptError } from './errors';
 import { readSessionFile } from './files';
+import { filesIn } from './folders';
 import { asObject, parseJson } from './json';
 import { arrayElements } from './json-array';
 import { infoOf, listingContext } from './listing';
@@ -66,7 +67,7 @@ async function listFile(host: Host, path: string, id: string, format: ChatFormat
 
 async function shardsAt(host: Host, { path, isFolder }: Entry): Promise<string[]> {
   if (!isFolder) return [path];
-  const files = (await host.list(path)).filter((entry) => !entry.isFolder);
+  const files = await filesIn(host, path);
   const shards = files.filter(({ name }) => SHARD.test(name)).map((file) => file.path);
   return files.some(({ name }) => EXPORT_FILE.test(name)) ? shards : [];
 }

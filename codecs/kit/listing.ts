@@ -5,6 +5,7 @@ import { firstPrompt } from './blocks';
 import { firstRecords, skimEnds } from './ends';
 import { TxcriptError } from './errors';
 import { forEachLine } from './files';
+import { filesIn, foldersIn } from './folders';
 import { defined } from './json';
 import { lineReader } from './jsonl';
 import { Notes } from './notes';
@@ -37,7 +38,7 @@ export async function filesInSubfolders(host: Host, parent: string, warn: Warn):
   const files: Entry[][] = [];
   for (const { path, isFolder } of await host.list(parent)) {
     try {
-      if (isFolder) files.push((await host.list(path)).filter((entry) => !entry.isFolder));
+      if (isFolder) files.push(await filesIn(host, path));
     } catch (error) {
       warn(path, error);
     }
@@ -141,4 +142,21 @@ async function describeEnds(
   const title = meta.title ?? firstPrompt(early, maskSecrets) ?? opening;
   const session = infoOf(id, { meta: { ...meta, title }, messages }, { path }, stat);
   return reachesEnd ? session : { ...session, updated: context.now };
+}
+
+/** The sessions in each subfolder of `parent`. A subfolder that fails is a warning and hides no other. */
+export async function describeFolders(
+  host: Host,
+  parent: string,
+  warn: Warn,
+  describe: (folder: Entry) => Promise<SessionInfo[]>,
+): Promise<SessionInfo[]> {
+  const found: SessionInfo[][] = [];
+  for (const folder of await foldersIn(host, parent)) {
+    await describe(folder).then(
+      (sessions) => found.push(sessions),
+      (error) => warn(folder.path, error),
+    );
+  }
+  return found.flat();
 }

@@ -1,9 +1,6 @@
 import type { Json, JsonObject, Tool } from '../../schemas';
 import { asCount, defined, isObject, lookUp } from './json';
 
-/** The tool of the model that has this name. */
-export type ToolNamed<Name extends Tool['name']> = Extract<Tool, { name: Name }>;
-
 /** A call as a harness stores it. */
 export interface NativeCall {
   name: string;

@@ -1,27 +1,22 @@
-import { dirname, join, resolve } from 'pathe';
+import { join } from 'pathe';
 import type { TargetSettings } from '../codec';
 import { readJsonIfPresent, readTextIfPresent } from '../kit/files';
-import { asObject, asObjects, asText, parseJson } from '../kit/json';
+import { foldersUpFrom } from '../kit/folders';
+import { asObject, asObjects, asText, parseJson, withoutComments } from '../kit/json';
 import type { Host } from '../store';
 import { mainDatabase, withTables, xdgFolder } from './places';
 import type { Dialect } from './tools';
 
-const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.)*")|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
 const STRING_OR_LAST_COMMA = /("(?:[^"\\\n]|\\.)*")|,(?=\s*[}\]])/g;
 
 /** OpenCode's settings may have comments and trailing commas. */
-const parseSettings = (text = '') =>
-  asObject(parseJson(text.replace(STRING_OR_COMMENT, '$1').replace(STRING_OR_LAST_COMMA, '$1')));
+const parseSettings = (text = '') => asObject(parseJson(withoutComments(text).replace(STRING_OR_LAST_COMMA, '$1')));
 
 const settingsIn = (folder: string) => [join(folder, 'opencode.jsonc'), join(folder, 'opencode.json')];
 
 /** The settings files that apply in a directory, the strongest first. */
 async function settingsFiles(host: Host, cwd: string): Promise<string[]> {
-  const folders: string[] = [];
-  for (let folder = resolve(cwd); !folders.includes(folder); folder = dirname(folder)) {
-    folders.push(folder);
-    if (await host.stat(join(folder, '.git')).catch(() => undefined)) break;
-  }
+  const { folders } = await foldersUpFrom(host, cwd);
   const [extraFolder, extraFile] = [host.env('OPENCODE_CONFIG_DIR'), host.env('OPENCODE_CONFIG')];
   const global = xdgFolder(host, 'XDG_CONFIG_HOME', '.config');
   return [

@@ -1,11 +1,12 @@
 import type { JsonObject, Message, Meta, Transcript } from '../../schemas';
 import type { Fold, ReadContext } from '../codec';
+import { withoutCopies } from '../kit/compaction';
 import { isJust } from '../kit/gemini/parts';
+import { withResultsJoined } from '../kit/joining';
 import { asObject, asObjects, asString, asText, isObject } from '../kit/json';
 import { asTime } from '../kit/time';
 import { archive, lastModel, transcriptOf } from '../kit/transcript';
 import { Tree, type TreeNode } from '../kit/tree';
-import { withoutCopies, withResultsJoined } from '../kit/turns';
 import { type Place, readCompressed, readMessage } from './messages';
 
 interface QwenRecord extends TreeNode {

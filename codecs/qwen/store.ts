@@ -3,18 +3,17 @@ import type { Subagent } from '../../schemas';
 import type { ReadContext } from '../codec';
 import { listGeminiSessions, loadGeminiSession } from '../gemini/store';
 import { filesUnder, readJsonIfPresent, readSessionFile, readTextIfPresent } from '../kit/files';
-import { asObject, asText, defined, parseJson } from '../kit/json';
-import { describeEach, describeLineFile } from '../kit/listing';
-import { describeFolders, withSubagentFiles } from '../kit/logs';
+import { asObject, asText, defined, parseJson, withoutComments } from '../kit/json';
+import { describeEach, describeFolders, describeLineFile } from '../kit/listing';
+import { withSubagentFiles } from '../kit/subagent-files';
 import type { Host, SessionInfo, Store, Warn } from '../store';
 import { qwen } from './index';
 
 const SESSION_FILE = /^[0-9a-fA-F-]{32,36}\.jsonl$/;
 /** The earliest releases kept Gemini CLI's documents. */
 const EARLY_SESSION_FILE = /^session-.*\.json$/;
-const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g;
 
-export const projectFolder = (cwd: string, platform: string) =>
+const projectFolder = (cwd: string, platform: string) =>
   (platform === 'win32' ? cwd.toLowerCase() : cwd).replace(/[^A-Za-z0-9]/g, '-');
 
 function expand({ home }: Host, cwd: string, path: string | undefined): string | undefined {
@@ -27,7 +26,7 @@ const runtimeFolder = (host: Host) => expand(host, host.cwd, host.env('QWEN_RUNT
 /** The settings may hold comments. */
 async function chosenFolder(host: Host, folder: string): Promise<string | undefined> {
   const text = (await readTextIfPresent(host, join(folder, 'settings.json'))) ?? '';
-  return asText(asObject(asObject(parseJson(text.replace(STRING_OR_COMMENT, '$1'))).advanced).runtimeOutputDir);
+  return asText(asObject(asObject(parseJson(withoutComments(text))).advanced).runtimeOutputDir);
 }
 
 /** Where the agent keeps its sessions when it is started in `cwd`. A project's settings override the user's. */

@@ -1,6 +1,5 @@
 import type { Tool } from '../../schemas';
-import { withAbsolutePath } from '../kit/absolute';
-import { understand } from '../kit/calls';
+import { understand, withAbsolutePath } from '../kit/calls';
 import { SHELL_TOOL } from '../kit/gemini/tools';
 import { asCount } from '../kit/json';
 import { asItIs, type NativeCall } from '../kit/tools';

@@ -2,10 +2,10 @@ import type { Transcript } from '../../schemas';
 import { resultText, textOf } from '../kit/blocks';
 import { promptParts, responsePart } from '../kit/gemini/parts';
 import { uuidSequence } from '../kit/ids';
+import { stepsWithRepliesJoined } from '../kit/joining';
 import { jsonLine } from '../kit/jsonl';
 import type { Exchange, Step } from '../kit/steps';
 import { risingClock } from '../kit/time';
-import { stepsWithRepliesJoined } from '../kit/turns';
 import { nativeCall } from './tools';
 
 /** The version whose records these are modelled on. */

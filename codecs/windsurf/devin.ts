@@ -1,7 +1,7 @@
 import type { Block, Json, JsonObject, Message, Meta, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
 import { imageBlock, injectedBlock, type Part, resultBlock, textBlock } from '../kit/blocks';
-import { asObject, asObjects, asString, asText, defined, parseJson } from '../kit/json';
+import { asObject, asObjects, asString, asText, defined, unwrapJson } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { asTime } from '../kit/time';
 import { rawTool } from '../kit/tools';
@@ -67,7 +67,7 @@ export function readDevin(session: JsonObject, rows: JsonObject[], { notes, now 
   const meta = devinMeta(session, now);
   const tree = new Tree<DevinNode>();
   for (const [at, { node_id, parent_node_id, chat_message, created_at }] of rows.entries()) {
-    const chat = asObject(typeof chat_message === 'string' ? parseJson(chat_message) : chat_message);
+    const chat = asObject(unwrapJson(chat_message));
     const timestamp = timeInSeconds(created_at) ?? meta.timestamp;
     tree.add({ id: keyOf(node_id) ?? '', parentId: keyOf(parent_node_id), line: at + 1, chat, timestamp });
   }

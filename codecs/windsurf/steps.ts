@@ -1,10 +1,10 @@
 import type { JsonObject, Tool, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
 import { imageBlock, textBlock, textOf, userShellBlock } from '../kit/blocks';
+import { pathOfUrl } from '../kit/file-url';
 import { asCount, asInteger, asObjects, asString, asText, defined, isObject, lookUp } from '../kit/json';
 import { forEachRecord } from '../kit/jsonl';
 import type { Notes } from '../kit/notes';
-import { pathOfUrl } from '../kit/text';
 import { type Ending, type Stamp, Timeline } from '../kit/timeline';
 import { rawTool, typeCall } from '../kit/tools';
 import { transcriptOf } from '../kit/transcript';

@@ -1,13 +1,14 @@
 import { basename, dirname, join } from 'pathe';
 import type { Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
-import { editorUserFolder } from '../kit/editor-folders';
 import { TxcriptError } from '../kit/errors';
 import { readSessionFile } from '../kit/files';
+import { filesIn } from '../kit/folders';
 import { describeEach, infoOf, listingContext } from '../kit/listing';
 import { onlySession, sessionGone } from '../kit/only-session';
 import { isDatabase } from '../kit/sqlite/database';
 import { transcriptOf } from '../kit/transcript';
+import { editorUserFolder } from '../kit/vscode';
 import type { FileStat, Host, Location, SessionInfo, Store, Warn } from '../store';
 import { chatsIn, encryptedError, readChat } from './chat-state';
 import { loadFromDatabase, sessionsInDatabase } from './databases';
@@ -15,9 +16,6 @@ import { windsurf } from './index';
 
 const PRODUCTS = ['Windsurf', 'Windsurf - Next', 'Devin'];
 const CHAT_FILE = /^codeium_chat_state_file_(.+)\.pb$/;
-
-const filesEnding = async (host: Host, folder: string, ending: string) =>
-  (await host.list(folder)).filter(({ name, isFolder }) => !isFolder && name.endsWith(ending));
 
 /** In a chat file's name a real `_` looks like a separator, so the directory counts only if it exists. */
 async function directoryInName(host: Host, path: string): Promise<string | undefined> {
@@ -60,7 +58,7 @@ async function load(host: Host, { path, key }: Location, context: ReadContext): 
 }
 
 async function hookTranscripts(host: Host, warn: Warn): Promise<SessionInfo[]> {
-  const files = await filesEnding(host, join(host.home, '.windsurf', 'transcripts'), '.jsonl');
+  const files = await filesIn(host, join(host.home, '.windsurf', 'transcripts'), '.jsonl');
   return describeEach(files, warn, async ({ path }) => {
     const stat = await host.stat(path);
     const transcript = stat && (await load(host, { path }, listingContext(stat)));
@@ -93,21 +91,21 @@ export const windsurfStore: Store = {
       if (error instanceof TxcriptError && error.code === 'encrypted') encrypted++;
       else warn(path, error);
     };
-    const chatFiles = await filesEnding(host, join(root(host), 'chat_state'), '.pb');
+    const chatFiles = await filesIn(host, join(root(host), 'chat_state'), '.pb');
     const found = [await hookTranscripts(host, passOver)];
     for (const path of [...chatFiles.map((file) => file.path), ...databases(host)])
       found.push((await sessionsAt(host, path, warn).catch((error) => passOver(path, error))) ?? []);
     const sessions = found.flat();
 
     const readable = new Set(sessions.map(({ id }) => `${id}.pb`));
-    const cascade = await filesEnding(host, join(root(host), 'windsurf', 'cascade'), '.pb');
+    const cascade = await filesIn(host, join(root(host), 'windsurf', 'cascade'), '.pb');
     encrypted += cascade.filter(({ name }) => !readable.has(name)).length;
     const count = encrypted === 1 ? '1 Windsurf conversation is' : `${encrypted} Windsurf conversations are`;
     if (encrypted > 0) warn(root(host), new TxcriptError('encrypted', `${count} encrypted and cannot be read`));
     return sessions;
   },
   async open(host, { name, path, isFolder }, warn) {
-    if (isFolder && name === 'cascade' && (await filesEnding(host, path, '.pb')).length > 0) throw encryptedError();
+    if (isFolder && name === 'cascade' && (await filesIn(host, path, '.pb')).length > 0) throw encryptedError();
     // Antigravity keeps its own `.pb` files in a folder of this name.
     const mayBeOurs = name.endsWith('.pb') ? basename(dirname(path)) !== 'conversations' : /\.(?:vsc)?db$/.test(name);
     return mayBeOurs ? sessionsAt(host, path, warn) : undefined;

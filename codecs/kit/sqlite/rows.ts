@@ -2,7 +2,17 @@ import type { JsonObject } from '../../../schemas';
 import type { Database, SqlValue } from '../../store';
 import { columnsOf, columnText } from './database';
 
-/** Rows as JSON, with those of the `wanted` columns that this version of the table has. Blobs are read as text. */
+/** A query's rows as JSON. Blobs are read as text. */
+export const jsonRows = (database: Database, query: string, ...parameters: SqlValue[]): JsonObject[] =>
+  database
+    .all(query, ...parameters)
+    .map((row) =>
+      Object.fromEntries(
+        Object.entries(row).map(([name, value]) => [name, value instanceof Uint8Array ? columnText(value) : value]),
+      ),
+    );
+
+/** Rows as JSON, with those of the `wanted` columns that this version of the table has. */
 export function selectPresent(
   database: Database,
   table: string,
@@ -12,11 +22,5 @@ export function selectPresent(
 ): JsonObject[] {
   const columns = columnsOf(database, table).filter((name) => wanted.includes(name));
   if (columns.length === 0) return [];
-  return database
-    .all(`SELECT ${columns.join(', ')} FROM ${table} ${clauses}`, ...parameters)
-    .map((row) =>
-      Object.fromEntries(
-        Object.entries(row).map(([name, value]) => [name, value instanceof Uint8Array ? columnText(value) : value]),
-      ),
-    );
+  return jsonRows(database, `SELECT ${columns.join(', ')} FROM ${table} ${clauses}`, ...parameters);
 }

@@ -3,7 +3,7 @@ import { readRange, type VirtualFile } from '../file-tree';
 import { decodeText } from '../text';
 import { damagedZip, numbersIn, type ZipEntry } from './directory';
 
-export const STORED = 0;
+const STORED = 0;
 const DEFLATED = 8;
 const LOCAL_SIGNATURE = 0x04034b50;
 const LOCAL_LENGTH = 30;

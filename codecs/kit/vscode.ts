@@ -1,20 +1,22 @@
 import { join } from 'pathe';
-import type { Host } from '../store';
+import type { Database, Host } from '../store';
+import { pathOfUrl } from './file-url';
 import { readJsonIfPresent } from './files';
+import { appSettingsFolder } from './folders';
 import { asObject, asText } from './json';
-import { pathOfUrl } from './text';
-
-function settingsFolder(host: Host): string {
-  if (host.platform === 'darwin') return join(host.home, 'Library', 'Application Support');
-  if (host.platform === 'win32') return host.env('APPDATA') ?? join(host.home, 'AppData', 'Roaming');
-  return host.env('XDG_CONFIG_HOME') ?? join(host.home, '.config');
-}
+import { columnText, hasColumns } from './sqlite/database';
 
 /** The `User` folder of VS Code, or of an editor that is built on it. */
-export const editorUserFolder = (host: Host, product: string) => join(settingsFolder(host), product, 'User');
+export const editorUserFolder = (host: Host, product: string) => join(appSettingsFolder(host), product, 'User');
 
 /** The directory that a folder of `workspaceStorage` stands for. A remote or multi-root workspace has none. */
 export async function workspaceDirectory(host: Host, storage: string): Promise<string | undefined> {
   const url = asText(asObject(await readJsonIfPresent(host, join(storage, 'workspace.json'))).folder);
   return url?.startsWith('file:///') ? pathOfUrl(url) : undefined;
 }
+
+/** One entry of an editor's `state.vscdb`. */
+export const itemIn = (database: Database, key: string) =>
+  hasColumns(database, 'ItemTable', ['key', 'value'])
+    ? columnText(database.all('SELECT value FROM ItemTable WHERE key = ?', key)[0]?.value)
+    : undefined;
