@@ -1,5 +1,5 @@
 import type { Usage } from '../../schemas';
-import { usageOf } from '../kit/blocks';
+import { usageOfTotal } from '../kit/blocks';
 
 // Aider has no records, only what it printed. These read its notes.
 
@@ -30,8 +30,7 @@ export function usageIn(notes: readonly string[]): Usage | undefined {
     const [, digits, thousands] = new RegExp(`(\\d[\\d,.]*)(k?) ${label}`).exec(counts) ?? [];
     return digits ? Math.round(Number(digits.replaceAll(',', '')) * (thousands ? 1000 : 1)) : undefined;
   };
-  const [sent, read, written] = [count('sent'), count('cache hit'), count('cache write')];
-  return usageOf(sent && Math.max(0, sent - (read ?? 0) - (written ?? 0)), count('received'), read, written);
+  return usageOfTotal(count('sent'), count('received'), count('cache hit'), count('cache write'));
 }
 
 /** The files that Aider made for a reply. It names each, and then asks. */

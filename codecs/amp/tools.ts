@@ -1,10 +1,18 @@
 import type { JsonObject, Tool } from '../../schemas';
-import { understand } from '../kit/calls';
-import { asArray, asCount, asObjects, lookUp } from '../kit/json';
+import { numberedTodos, understand } from '../kit/calls';
+import { asArray, asCount, asObjects } from '../kit/json';
 import { patchTool } from '../kit/patch';
-import { asItIs, type NativeCall, rawTool, renameKeys, typeCall } from '../kit/tools';
-
-const FILE_PATH = { path: 'file_path' };
+import type { ToolMappings } from '../kit/tools';
+import {
+  asItIs,
+  FILE_PATH,
+  mappedTool,
+  type NativeCall,
+  rawTool,
+  rawWithoutNulls,
+  renameKeys,
+  typeCall,
+} from '../kit/tools';
 
 function read(input: JsonObject): Tool {
   const [first, last] = asArray(input.read_range).map(asCount);
@@ -16,7 +24,7 @@ function read(input: JsonObject): Tool {
 const respelled = (todos: JsonObject[], from: string, to: string) =>
   todos.map((todo) => (todo.status === from ? { ...todo, status: to } : todo));
 
-const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
+const COMMON: ToolMappings = {
   Bash: (input) => typeCall('Bash', renameKeys(input, { cmd: 'command', cwd: 'workdir' })),
   shell_command: (input) => typeCall('Bash', renameKeys(input, { login: '' })),
   Read: read,
@@ -25,8 +33,7 @@ const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
     typeCall('Edit', renameKeys(input, { ...FILE_PATH, old_str: 'old_string', new_str: 'new_string' })),
   apply_patch: ({ patchText }) => (typeof patchText === 'string' ? patchTool(patchText) : undefined),
   glob: (input) => rawTool('Glob', renameKeys(input, { filePattern: 'pattern' })),
-  Grep: ({ caseSensitive, ...input }) =>
-    rawTool('Grep', renameKeys({ ...input, '-i': caseSensitive === false || null }, {})),
+  Grep: ({ caseSensitive, ...input }) => rawWithoutNulls('Grep', { ...input, '-i': caseSensitive === false || null }),
   read_web_page: (input) => rawTool('WebFetch', renameKeys(input, { objective: 'prompt' })),
   web_search: (input) => rawTool('WebSearch', renameKeys(input, { objective: 'query' })),
   todo_write: ({ todos }) =>
@@ -36,8 +43,7 @@ const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
   todo_read: (input) => rawTool('TodoRead', input),
 };
 
-export const commonTool = (name: string, input: JsonObject): Tool =>
-  lookUp(COMMON, name)?.(input) ?? rawTool(name, input);
+export const commonTool = (name: string, input: JsonObject): Tool => mappedTool(COMMON, name, input);
 
 /** Amp's range needs an end, and it reads this many lines when it is given none. */
 const USUAL_LINES_READ = 500;
@@ -71,7 +77,7 @@ export function nativeCall(tool: Tool): NativeCall {
     case 'WebSearch':
       return { name: 'web_search', input: { objective: call.query } };
     case 'TodoWrite': {
-      const todos = call.todos.map((todo, index) => ({ id: String(index + 1), ...todo }));
+      const todos = numberedTodos(call.todos);
       const { explanation } = call;
       return { name: 'todo_write', input: { todos: respelled(todos, 'in_progress', 'in-progress'), explanation } };
     }

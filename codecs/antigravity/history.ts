@@ -1,5 +1,5 @@
 import type { Block, Message, ToolUseBlock } from '../../schemas';
-import { injectedBlock, resultBlock, textBlock } from '../kit/blocks';
+import { injectedBlock, resultBlock, textBlock, textBlocks, thinkingBlock } from '../kit/blocks';
 import { defined } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { tagged } from '../kit/text';
@@ -102,6 +102,6 @@ export class History {
 
 /** A reply's reasoning and words, less what is blank. */
 export const replyBlocks = (thinking: string | undefined, text: string | undefined, signature?: string): Block[] => [
-  ...(thinking ? [defined({ type: 'thinking', text: thinking, signature })] : []),
-  ...(text ? [textBlock(text)] : []),
+  ...(thinking ? [thinkingBlock(thinking, signature)] : []),
+  ...textBlocks(text),
 ];

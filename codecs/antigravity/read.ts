@@ -1,6 +1,6 @@
 import type { Json, JsonObject, Meta, Stop, ToolUseBlock, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
-import { imageBlock, textBlock, usageOf, userShellBlock } from '../kit/blocks';
+import { imageBlock, textBlocks, usageOf, userShellBlock } from '../kit/blocks';
 import { asBytes } from '../kit/bytes';
 import { malformed } from '../kit/errors';
 import { pathOfUrl } from '../kit/file-url';
@@ -60,7 +60,7 @@ function addPrompt(history: History, { text, items, query, images = [], media = 
     base64 ? imageBlock(mimeType || 'image/png', base64) : [],
   );
   history.notes.add('content_missing', media.length + images.length - pictures.length);
-  history.addUser([...(words ? [textBlock(words)] : []), ...pictures]);
+  history.addUser([...textBlocks(words), ...pictures]);
 }
 
 function addReply(history: History, { planner = {}, metadata = {} }: Step, index: number, model?: string): void {

@@ -2,13 +2,12 @@ import type { Json, JsonObject, Tool } from '../../schemas';
 import { understand } from '../kit/calls';
 import { asArray, asCount, asObjects, asString, asText, isObject, lookUp } from '../kit/json';
 import type { Replacement } from '../kit/patch';
-import { asItIs, type NativeCall, rawTool, renameKeys, typeCall, typeCallLoosely } from '../kit/tools';
+import type { ToolMappings } from '../kit/tools';
+import { asItIs, type NativeCall, rawTool, rawWithoutNulls, renameKeys, typeCall, typeCallLoosely } from '../kit/tools';
 
 /** How long Antigravity waits before a command goes to the background. The model has to name it. */
 const WAIT_MS = 2000;
 const LABELS = { toolAction: '', toolSummary: '' };
-
-const raw = (name: string, input: JsonObject) => rawTool(name, renameKeys(input, {}));
 
 const replacement = ({ TargetContent, ReplacementContent, AllowMultiple }: JsonObject) => ({
   old_string: TargetContent,
@@ -24,7 +23,7 @@ function read({ AbsolutePath, Path, StartLine, EndLine }: JsonObject): Tool | un
 
 function grep({ Query, SearchPath, Includes, CaseInsensitive, IsRegex, MatchPerLine }: JsonObject): Tool {
   const globs = asArray(Includes).filter(asText);
-  return raw('Grep', {
+  return rawWithoutNulls('Grep', {
     pattern: Query,
     path: SearchPath,
     glob: globs.length > 1 ? `{${globs.join(',')}}` : globs[0],
@@ -36,10 +35,10 @@ function grep({ Query, SearchPath, Includes, CaseInsensitive, IsRegex, MatchPerL
 
 function subagent({ Subagents }: JsonObject): Tool | undefined {
   const [only, second] = asObjects(Subagents);
-  return only && !second ? raw('Task', { description: only.Role, prompt: only.Prompt }) : undefined;
+  return only && !second ? rawWithoutNulls('Task', { description: only.Role, prompt: only.Prompt }) : undefined;
 }
 
-const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
+const COMMON: ToolMappings = {
   run_command: ({ CommandLine, Cwd }) => typeCallLoosely('Bash', { command: CommandLine, workdir: asText(Cwd) }),
   view_file: read,
   read_file: read,
@@ -52,9 +51,10 @@ const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
       edits: Array.isArray(chunks) ? asObjects(chunks).map(replacement) : undefined,
     }),
   grep_search: grep,
-  list_dir: ({ DirectoryPath }) => raw('LS', { path: DirectoryPath }),
-  read_url_content: ({ Url, toolAction }) => raw('WebFetch', { url: Url, prompt: toolAction }),
-  search_web: ({ query, domain }) => raw('WebSearch', { query, allowed_domains: domain ? [domain] : undefined }),
+  list_dir: ({ DirectoryPath }) => rawWithoutNulls('LS', { path: DirectoryPath }),
+  read_url_content: ({ Url, toolAction }) => rawWithoutNulls('WebFetch', { url: Url, prompt: toolAction }),
+  search_web: ({ query, domain }) =>
+    rawWithoutNulls('WebSearch', { query, allowed_domains: domain ? [domain] : undefined }),
   invoke_subagent: subagent,
 };
 

@@ -5,6 +5,7 @@ import { fileUrl } from '../kit/file-url';
 import { derivedUuid, uuidSequence } from '../kit/ids';
 import { encode } from '../kit/protobuf';
 import { type Exchange, type Step as Turn, toSteps } from '../kit/steps';
+import { epochMilliseconds } from '../kit/time';
 import { STATUS } from './outcomes';
 import { TYPE } from './read';
 import { commandText, nativeCall } from './tools';
@@ -17,7 +18,7 @@ const STOP = { endOfTurn: 2, toolUse: 10 };
 const KIND = { trajectory_type: 4, source: 17 };
 
 function timeOf(time: string): Time {
-  const milliseconds = Math.max(0, Date.parse(time));
+  const milliseconds = epochMilliseconds(time);
   return { seconds: Math.floor(milliseconds / 1000), nanos: (milliseconds % 1000) * 1e6 };
 }
 

@@ -1,6 +1,5 @@
 import type { Block, Json, JsonObject } from '../../schemas';
 import { missingFile } from '../kit/artifacts';
-import { textBlock } from '../kit/blocks';
 import { asArray, asObject, asObjects, asString, asText, lookUp } from '../kit/json';
 import type { Notes } from '../kit/notes';
 
@@ -71,5 +70,3 @@ function filesOf({ content, metadata }: JsonObject): FileRef[] {
 
 export const fileBlocks = (message: JsonObject, find: FindFile, notes: Notes): Block[] =>
   filesOf(message).map((file) => find(file) ?? missingFile(file.name, notes));
-
-export const textBlocks = (text: string) => (text ? [textBlock(text)] : []);

@@ -1,12 +1,12 @@
 import type { Block, JsonObject, Message, Stop, ToolResultBlock } from '../../schemas';
 import { textArtifact } from '../kit/artifacts';
-import { contentOf, isImage, isText, type Part, partsOf, resultBlock } from '../kit/blocks';
+import { contentOf, isImage, isText, type Part, partsOf, resultBlock, textBlocks, thinkingBlock } from '../kit/blocks';
 import type { ChatNode } from '../kit/chat-branches';
 import { asObject, asString, asText, isObject, parseJson } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { rawTool } from '../kit/tools';
 import { withCitations } from './citations';
-import { type FindFile, fileBlocks, textBlocks, textOfContent } from './content';
+import { type FindFile, fileBlocks, textOfContent } from './content';
 
 /** Custom instructions and memory: personal, and no part of the conversation although the role may be `user`. */
 const PERSONAL = new Set(['user_editable_context', 'model_editable_context']);
@@ -85,7 +85,7 @@ export class Turns {
       (message.channel ?? metadata.channel) === 'commentary' ||
       metadata.is_reasoning === true;
     const shown = withCitations(text, metadata);
-    const said: Block[] = isThought && shown ? [{ type: 'thinking', text: shown }] : textBlocks(shown);
+    const said: Block[] = isThought && shown ? [thinkingBlock(shown)] : textBlocks(shown);
     this.say('assistant', [...said, ...files], { model, stop_reason: stopReason(message) });
   }
 

@@ -1,6 +1,6 @@
 import type { Block, JsonObject, Tool } from '../../schemas';
 import { textArtifact } from '../kit/artifacts';
-import { textBlock } from '../kit/blocks';
+import { textBlock, thinkingBlock } from '../kit/blocks';
 import { asObject, asString, asText } from '../kit/json';
 import { isBlank } from '../kit/text';
 
@@ -9,7 +9,7 @@ const OPENING = /<(antThinking|antArtifact)(\s[^<>]*)?>/g;
 const attribute = (attributes: string, name: string) => new RegExp(`\\b${name}="([^"]*)"`).exec(attributes)?.[1];
 
 function taggedBlock(tag: string, attributes: string, body: string): Block {
-  if (tag === 'antThinking') return { type: 'thinking', text: body };
+  if (tag === 'antThinking') return thinkingBlock(body);
   const id = attribute(attributes, 'identifier') ?? 'artifact';
   return textArtifact(id, attribute(attributes, 'title') ?? id, body.replace(/^\n/, ''), attribute(attributes, 'type'));
 }

@@ -1,8 +1,8 @@
 import type { Block, Json, JsonObject, ToolUseBlock } from '../../schemas';
 import { readAnthropicBlock } from '../kit/anthropic';
 import { textArtifact } from '../kit/artifacts';
-import { isImage, type Part, resultBlock, textBlock } from '../kit/blocks';
-import { asObject, asObjects, asString, asText, defined, lookUp } from '../kit/json';
+import { isImage, type Part, resultBlock, textBlock, thinkingBlock } from '../kit/blocks';
+import { asObject, asObjects, asString, asText, lookUp } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { type Documents, splitTags } from './documents';
 import { presentedFile, uploadsOf } from './files';
@@ -75,7 +75,7 @@ export class Turn {
 
   private think({ thinking, text: other, summaries, signature }: JsonObject): void {
     const text = asText(thinking) ?? asText(other) ?? lines(asObjects(summaries).map(({ summary }) => summary));
-    if (text) this.blocks.push(defined({ type: 'thinking', text, signature: asText(signature) }));
+    if (text) this.blocks.push(thinkingBlock(text, asText(signature)));
   }
 
   private attach(block: JsonObject, id: string): void {

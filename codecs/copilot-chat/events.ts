@@ -1,6 +1,6 @@
 import type { JsonObject, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
-import { textBlock } from '../kit/blocks';
+import { textBlock, thinkingBlock } from '../kit/blocks';
 import { asObject, asObjects, asString, asText } from '../kit/json';
 import { asTime } from '../kit/time';
 import { Timeline } from '../kit/timeline';
@@ -30,7 +30,7 @@ export function readEvents(events: JsonObject[], { notes, now }: ReadContext): T
     if (type === 'user.message') timeline.user([text], stamp);
     else if (type === 'assistant.message') {
       timeline.endReply();
-      timeline.say({ type: 'thinking', text: asString(reasoningText) ?? '' }, stamp);
+      timeline.say(thinkingBlock(asString(reasoningText) ?? ''), stamp);
       timeline.say(text, stamp);
       for (const { toolCallId, name, arguments: input } of asObjects(toolRequests))
         timeline.call(asString(toolCallId) ?? '', commonTool(name, input), endings.get(toolCallId), stamp);

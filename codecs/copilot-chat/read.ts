@@ -1,6 +1,7 @@
 import type { JsonObject, Stop, Tool, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
 import { injectedBlock, textBlock, textOf, usageOf } from '../kit/blocks';
+import { groupBy } from '../kit/group-by';
 import { asObject, asObjects, asString, asText, defined, isObject } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { asTime } from '../kit/time';
@@ -40,7 +41,7 @@ class RequestReader {
   private readonly metadata: JsonObject;
   private readonly shown: JsonObject[];
   /** Only the window's record has exit codes. Its call ids differ, so they are found by the command. */
-  private readonly exitCodes = new Map<string | undefined, (number | undefined)[]>();
+  private readonly terminals: Map<string | undefined, ReturnType<typeof terminalOf>[]>;
 
   constructor(
     private readonly request: JsonObject,
@@ -50,12 +51,8 @@ class RequestReader {
   ) {
     this.metadata = metadataOf(request);
     this.shown = shownParts(request.response);
-    for (const part of this.shown.filter((each) => isInvocation(each) && !each.subAgentInvocationId).reverse()) {
-      const { asked, exitCode } = terminalOf(part);
-      const codes = this.exitCodes.get(asked) ?? [];
-      codes.push(exitCode);
-      this.exitCodes.set(asked, codes);
-    }
+    const ownCalls = this.shown.filter((part) => isInvocation(part) && !part.subAgentInvocationId);
+    this.terminals = groupBy(ownCalls.map(terminalOf).reverse(), ({ asked }) => asked);
   }
 
   read(idStem: string, summaries: Summaries): void {
@@ -99,7 +96,7 @@ class RequestReader {
   }
 
   private endingOf(id: string, tool: Tool): Ending | undefined {
-    const exit_code = tool.name === 'Bash' ? this.exitCodes.get(tool.command)?.pop() : undefined;
+    const exit_code = tool.name === 'Bash' ? this.terminals.get(tool.command)?.pop()?.exitCode : undefined;
     const result = asObject(this.metadata.toolCallResults)[id];
     if (!isObject(result)) return undefined;
     const output = resultParts(result.content, this.notes);

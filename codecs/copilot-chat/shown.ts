@@ -1,5 +1,5 @@
 import type { Json, JsonObject, Tool } from '../../schemas';
-import { textBlock } from '../kit/blocks';
+import { textBlock, thinkingBlock } from '../kit/blocks';
 import { asArray, asInteger, asObject, asObjects, asString, asText, defined, isObject } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import type { Ending, Stamp, Timeline } from '../kit/timeline';
@@ -85,7 +85,7 @@ export function addShown(parts: JsonObject[], idStem: string, stamp: Stamp, time
     else if (part.kind === 'thinking' || part.kind === 'textEditGroup' || isInvocation(part)) {
       flush();
       const id = asText(part.toolCallId) ?? `${idStem}_${at}`;
-      if (part.kind === 'thinking') timeline.say({ type: 'thinking', text: textIn(part.value) }, stamp);
+      if (part.kind === 'thinking') timeline.say(thinkingBlock(textIn(part.value)), stamp);
       else if (isInvocation(part)) timeline.call(id, shownTool(part), shownEnding(part), stamp);
       else timeline.call(id, shownEdit(part), { output: '' }, stamp);
     }

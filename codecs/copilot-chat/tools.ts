@@ -1,7 +1,8 @@
 import type { Json, JsonObject, Tool } from '../../schemas';
-import { asArray, asCount, asObjects, asString, defined, isObject, lookUp, unwrapJson } from '../kit/json';
+import { asArray, asCount, asObjects, asString, defined, lookUp, unwrapJson } from '../kit/json';
 import { patchTool } from '../kit/patch';
-import { rawTool, renameKeys, typeCall, typeCallLoosely } from '../kit/tools';
+import type { ToolMappings } from '../kit/tools';
+import { mappedTool, rawTool, renameKeys, typeCall, typeCallLoosely } from '../kit/tools';
 
 const FILE_KEYS = { filePath: 'file_path', oldString: 'old_string', newString: 'new_string' };
 const TODO_STATUS: Record<string, string> = { 'not-started': 'pending', 'in-progress': 'in_progress' };
@@ -34,7 +35,7 @@ function todos({ todoList }: JsonObject): Tool | undefined {
   return Array.isArray(todoList) ? rawTool('TodoWrite', { todos: items }) : undefined;
 }
 
-const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
+const COMMON: ToolMappings = {
   run_in_terminal: (input) =>
     typeCallLoosely(
       'Bash',
@@ -56,6 +57,5 @@ const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
 
 /** `given` is the arguments, or their JSON text. */
 export function commonTool(name: Json | undefined, given: Json | undefined): Tool {
-  const input = unwrapJson(given) ?? {};
-  return (isObject(input) && lookUp(COMMON, name)?.(input)) || rawTool(asString(name) ?? 'unknown', input);
+  return mappedTool(COMMON, asString(name) ?? 'unknown', unwrapJson(given) ?? {});
 }

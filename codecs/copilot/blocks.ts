@@ -1,6 +1,6 @@
 import type { Block, JsonObject, ToolResultBlock } from '../../schemas';
 import { binaryArtifact } from '../kit/artifacts';
-import { imageBlock, injectedBlock, isImage, resultBlock, textBlock } from '../kit/blocks';
+import { imageBlock, injectedBlock, isImage, resultBlock, textBlock, thinkingBlock } from '../kit/blocks';
 import { asInteger, asObject, asObjects, asString, asText, defined, isObject } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { isBlank } from '../kit/text';
@@ -70,8 +70,7 @@ export function replyBlocks(data: JsonObject, earlier: string | undefined, { lin
   const thought = asText(data.reasoningText) ?? earlier;
   const [signature, encrypted] = [asText(data.reasoningOpaque), asText(data.encryptedContent)];
   const blocks: Block[] = [];
-  if (thought || signature || encrypted)
-    blocks.push(defined({ type: 'thinking', text: thought ?? '', signature, encrypted }));
+  if (thought || signature || encrypted) blocks.push(thinkingBlock(thought ?? '', signature, encrypted));
   if (asText(data.content)) blocks.push(textBlock(asString(data.content) ?? ''));
   for (const request of asObjects(data.toolRequests))
     blocks.push(defined({ type: 'tool_use', id: asString(request.toolCallId) ?? '', tool: commonTool(request), line }));

@@ -1,20 +1,24 @@
-import type { Block, JsonObject, Message, Usage } from '../../schemas';
+import type { Block, JsonObject, Message } from '../../schemas';
 import type { ReadContext } from '../codec';
-import { injectedBlock, isRequest, requestText, resultText, textBlock, usageOf, userShellBlock } from '../kit/blocks';
+import {
+  injectedBlock,
+  isRequest,
+  requestText,
+  resultText,
+  textBlock,
+  usageOfTotal,
+  userShellBlock,
+} from '../kit/blocks';
 import { withResultsJoined } from '../kit/joining';
-import { asCount, asObject, asString, asText, defined } from '../kit/json';
+import { asObject, asString, asText, defined } from '../kit/json';
 import { archive } from '../kit/transcript';
 import { type Place, promptBlocks, readResult, replyBlocks } from './blocks';
 
 /** Where and when an event stands. */
 export type Moment = Place & { timestamp: string };
 
-/** The agent counts cached tokens as input too. */
-function readUsage({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens }: JsonObject): Usage | undefined {
-  const cached = (asCount(cacheReadTokens) ?? 0) + (asCount(cacheWriteTokens) ?? 0);
-  const input = asCount(inputTokens);
-  return usageOf(input && Math.max(0, input - cached), outputTokens, cacheReadTokens, cacheWriteTokens);
-}
+const readUsage = ({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens }: JsonObject) =>
+  usageOfTotal(inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens);
 
 /** The conversation of the main agent, or of one subagent. */
 export class Thread {

@@ -2,9 +2,18 @@ import type { Json, JsonObject, Tool } from '../../schemas';
 import { understand, withAbsolutePath } from '../kit/calls';
 import { asArray, asCount, asString, asText, isObject, lookUp, unwrapJson } from '../kit/json';
 import { PATCH_TOOL, patchTool } from '../kit/patch';
-import { asItIs, inputObject, type NativeCall, rawTool, renameKeys, typeCall } from '../kit/tools';
+import type { ToolMappings } from '../kit/tools';
+import {
+  asItIs,
+  FILE_PATH,
+  inputObject,
+  type NativeCall,
+  rawTool,
+  rawWithoutNulls,
+  renameKeys,
+  typeCall,
+} from '../kit/tools';
 
-const FILE_PATH = { path: 'file_path' };
 const TODO_LINE = /^[ \t]*[-*] \[(.)\] (.+)$/gm;
 const GREP_OPTIONS = ['type', 'output_mode', '-n', '-A', '-B', '-C', 'head_limit', 'multiline'];
 
@@ -32,7 +41,7 @@ const edit = (input: JsonObject) =>
 /** A search of several paths has no counterpart, and keeps its list. */
 function search(name: string, { paths, ...input }: JsonObject): Tool {
   const list = Array.isArray(paths) ? paths : [paths];
-  return rawTool(name, renameKeys(list.length > 1 ? { ...input, paths } : { path: list[0], ...input }, {}));
+  return rawWithoutNulls(name, list.length > 1 ? { ...input, paths } : { path: list[0], ...input });
 }
 
 function todos(input: JsonObject): Tool | undefined {
@@ -45,7 +54,7 @@ function todos(input: JsonObject): Tool | undefined {
 
 const EDITOR: Record<string, (input: JsonObject) => Tool> = { view, create, edit, str_replace: edit };
 
-const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
+const COMMON: ToolMappings = {
   bash: shell,
   powershell: shell,
   ...EDITOR,

@@ -5,7 +5,7 @@ import { asArray, asInteger, asObject, asObjects, asString, asText, defined, loo
 import type { Notes } from '../kit/notes';
 import { editTool, parseHunks } from '../kit/patch';
 import { columnText } from '../kit/sqlite/database';
-import { rawTool, renameKeys, typeCallLoosely } from '../kit/tools';
+import { rawTool, rawWithoutNulls, renameKeys, typeCallLoosely } from '../kit/tools';
 import { CONTENT, objectIn, type Rows } from './rows';
 
 /** A bubble's `toolFormerData`, with its strings of JSON parsed. */
@@ -62,8 +62,6 @@ const matchCounts = ({ topFiles }: JsonObject) =>
     .map(({ uri, matchCount }) => `${asString(uri)} (matches: ${asInteger(matchCount)})`)
     .join('\n');
 
-const raw = (name: string, input: JsonObject) => rawTool(name, renameKeys(input, {}));
-
 /** By number, since one tool has had several names. */
 const KINDS: Record<number, Kind> = {
   15: {
@@ -93,17 +91,19 @@ const KINDS: Record<number, Kind> = {
       ),
   },
   42: {
-    tool: ({ params }) => raw('Glob', { pattern: params.globPattern, path: params.targetDirectory }),
+    tool: ({ params }) => rawWithoutNulls('Glob', { pattern: params.globPattern, path: params.targetDirectory }),
     output: globbed,
   },
-  35: { tool: ({ params, result }) => raw('TodoWrite', { todos: params.todos ?? asArray(result.finalTodos) }) },
+  35: {
+    tool: ({ params, result }) => rawWithoutNulls('TodoWrite', { todos: params.todos ?? asArray(result.finalTodos) }),
+  },
   [TASK]: {
-    tool: ({ params: { description, prompt } }) => raw('Task', { description, prompt }),
+    tool: ({ params: { description, prompt } }) => rawWithoutNulls('Task', { description, prompt }),
     output: () => undefined,
   },
-  18: { tool: ({ params }) => raw('WebSearch', { query: params.searchTerm }) },
+  18: { tool: ({ params }) => rawWithoutNulls('WebSearch', { query: params.searchTerm }) },
   57: {
-    tool: ({ params }) => raw('WebFetch', { url: params.url }),
+    tool: ({ params }) => rawWithoutNulls('WebFetch', { url: params.url }),
     output: ({ result }) => asString(result.markdown ?? result.error),
   },
   19: {

@@ -5,7 +5,7 @@ import { BlobReader, metered } from '../cursor/blobs';
 import { namedModel, withTimes } from '../cursor/messages';
 import { metaOfState, readState } from '../cursor/state';
 import { addToReply } from '../cursor/turns';
-import { isRequest, textBlock, textOf, usageOf } from '../kit/blocks';
+import { isRequest, textBlock, textOf, thinkingBlock, usageOf } from '../kit/blocks';
 import { asBytes, fromBase64, fromHex } from '../kit/bytes';
 import { malformed } from '../kit/errors';
 import { asArray, asObject, asObjects, asString, asText, defined, isObject } from '../kit/json';
@@ -123,7 +123,7 @@ export class ComposerReader {
     const { inputTokens, outputTokens } = asObject(bubble.tokenCount);
     const usage = inputTokens || outputTokens ? usageOf(inputTokens, outputTokens) : undefined;
     const blocks = [
-      asText(thought) && defined({ type: 'thinking', text: String(thought), signature: asText(signature) }),
+      asText(thought) && thinkingBlock(String(thought), asText(signature)),
       asText(bubble.text) && textBlock(String(bubble.text)),
       call && ({ type: 'tool_use', id, tool: call.tool } as const),
     ];

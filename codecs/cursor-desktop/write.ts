@@ -3,7 +3,7 @@ import { Card } from '../cursor/agent.generated';
 import { BlobWriter } from '../cursor/blobs';
 import { cardOf } from '../cursor/cards';
 import { nativeCall } from '../cursor/tools';
-import { milliseconds, nameOf, writeState } from '../cursor/write';
+import { writeState } from '../cursor/write';
 import { resultText, textOf } from '../kit/blocks';
 import { toBase64, toHex } from '../kit/bytes';
 import { understand } from '../kit/calls';
@@ -13,7 +13,8 @@ import type { Replacement } from '../kit/patch';
 import { encode } from '../kit/protobuf';
 import { type Exchange, type Step, toSteps } from '../kit/steps';
 import { linesOf, oneLine } from '../kit/text';
-import { millisecondTime } from '../kit/time';
+import { epochMilliseconds, millisecondTime } from '../kit/time';
+import { titleOf } from '../kit/transcript';
 import { emptyBubble, emptyComposer, emptyContext } from './defaults';
 import { BLOB, bubblePrefix, type ComposerText } from './rows';
 
@@ -131,10 +132,10 @@ export function* writeCursorDesktop(transcript: Transcript): Generator<string> {
       listed.push({ ...entry, grouping: { isRenderable: true, toolDisplayComputed: true, ...grouping } });
     }
   }
-  const createdAt = milliseconds(meta.timestamp);
-  const lastUpdatedAt = Math.max(createdAt, milliseconds(messages.at(-1)?.timestamp ?? meta.timestamp));
+  const createdAt = epochMilliseconds(meta.timestamp);
+  const lastUpdatedAt = Math.max(createdAt, epochMilliseconds(messages.at(-1)?.timestamp ?? meta.timestamp));
   const workspaceIdentifier = meta.cwd ? workspaceOf(meta.cwd) : undefined;
-  const shared = { composerId: meta.id, name: nameOf(transcript), createdAt, lastUpdatedAt, workspaceIdentifier };
+  const shared = { composerId: meta.id, name: titleOf(transcript), createdAt, lastUpdatedAt, workspaceIdentifier };
   const blobs = new BlobWriter();
   const conversationState = `~${toBase64(writeState(transcript, blobs))}`;
   const text: ComposerText = {

@@ -1,5 +1,16 @@
-import type { Block, Json, JsonObject, Message, ToolResultBlock } from '../../schemas';
-import { imageBlock, imageFromUrl, injectedBlock, isImage, type Part, resultBlock, textBlock } from '../kit/blocks';
+import type { Block, JsonObject, Message, ToolResultBlock } from '../../schemas';
+import {
+  contentParts,
+  imageBlock,
+  imageFromUrl,
+  injectedBlock,
+  isImage,
+  type Part,
+  resultBlock,
+  textBlock,
+  textBlocks,
+  thinkingBlock,
+} from '../kit/blocks';
 import { fromHex, toBase64 } from '../kit/bytes';
 import { asObject, asObjects, asString, asText, defined } from '../kit/json';
 import type { Notes } from '../kit/notes';
@@ -9,9 +20,6 @@ import { commonTool, shellOutput } from './tools';
 import { readUserText } from './user-text';
 
 const cursorOptions = ({ providerOptions }: JsonObject) => asObject(asObject(providerOptions).cursor);
-
-const partsIn = (content: Json | undefined) =>
-  typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
 
 const textIn = (part: JsonObject) => (part.type === 'text' ? (asString(part.text) ?? '') : '');
 
@@ -33,7 +41,7 @@ export class MessageReader {
 
   /** The message's `timestamp` is empty unless it names its own time. */
   read(record: JsonObject): Message | undefined {
-    const parts = partsIn(record.content);
+    const parts = contentParts(record.content);
     const timestamp = asTime(record.createdAt ?? record.timestamp) ?? '';
     if (cursorOptions(record).isSummary === true) {
       return { role: 'user', content: [textBlock(parts.map(textIn).join('\n'))], timestamp, summary: true };
@@ -69,11 +77,7 @@ export class MessageReader {
         return asText(part.text) ? textBlock(textIn(part)) : [];
       case 'reasoning':
       case 'thinking':
-        return defined({
-          type: 'thinking',
-          text: asString(part.text ?? part.thinking) ?? '',
-          signature: asText(part.signature),
-        });
+        return thinkingBlock(asString(part.text ?? part.thinking) ?? '', asText(part.signature));
       case 'redacted-reasoning':
         return defined({ type: 'thinking', text: '', encrypted: asText(part.data) });
       case 'tool-call':
@@ -112,7 +116,7 @@ export class MessageReader {
       asObject(cursorOptions(record).highLevelToolCallResult).isError;
     const is_error = flag === undefined ? whole.startsWith('Error:') : flag === true;
     const id = asString(part.toolCallId ?? part.tool_use_id ?? record.id) ?? '';
-    return resultBlock(id, [...(text ? [textBlock(text)] : []), ...images], { is_error, exit_code });
+    return resultBlock(id, [...textBlocks(text), ...images], { is_error, exit_code });
   }
 }
 

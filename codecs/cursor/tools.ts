@@ -1,6 +1,6 @@
 import type { Json, JsonObject, Tool } from '../../schemas';
 import type { ToolFeature } from '../codec';
-import { understand } from '../kit/calls';
+import { numberedTodos, understand } from '../kit/calls';
 import { asObject, asString, asText, isObject, lookUp } from '../kit/json';
 import { patchTool } from '../kit/patch';
 import { asItIs, type NativeCall, rawTool, renameKeys, typeCall, typeCallLoosely } from '../kit/tools';
@@ -105,7 +105,7 @@ export function nativeCall(tool: Tool): NativeCall {
     case 'WebFetch':
       return { name: 'WebFetch', input: { url: call.url, explanation: call.prompt } };
     case 'TodoWrite': {
-      const todos = call.todos.map((todo, index) => ({ id: String(index + 1), ...todo }));
+      const todos = numberedTodos(call.todos);
       return { name: 'TodoWrite', input: { todos, merge: false } };
     }
     case 'Task':

@@ -1,6 +1,16 @@
 import type { Block, ImageBlock, Message } from '../../schemas';
-import { imageBlock, injectedBlock, isImage, isRequest, requestText, textBlock, userShellBlock } from '../kit/blocks';
+import {
+  imageBlock,
+  injectedBlock,
+  isImage,
+  isRequest,
+  requestText,
+  textBlock,
+  thinkingBlock,
+  userShellBlock,
+} from '../kit/blocks';
 import { toBase64 } from '../kit/bytes';
+import { groupBy } from '../kit/group-by';
 import { decodeText, isBlank } from '../kit/text';
 import { asTime } from '../kit/time';
 import { type Card, Prompt, ShellOutput, type ShellTurn, type State, Text, Turn, TurnStep } from './agent.generated';
@@ -58,11 +68,7 @@ export class Screen {
 
   /** The model's messages, with the times and images that only the screen's history has. */
   annotate(messages: readonly Message[]): Message[] {
-    const prompts = new Map<string, Message[]>();
-    for (const prompt of this.messages.filter(isRequest)) {
-      const words = requestText(prompt).trim();
-      if (!prompts.get(words)?.push(prompt)) prompts.set(words, [prompt]);
-    }
+    const prompts = groupBy(this.messages.filter(isRequest), (prompt) => requestText(prompt).trim());
     // From the end, since the oldest turns may be in only one of the two.
     const annotated = messages.toReversed().map((message) => {
       const shown = isRequest(message) ? prompts.get(requestText(message).trim())?.pop() : undefined;
@@ -83,7 +89,7 @@ export class Screen {
 
   private addStep(step: TurnStep | undefined): void {
     if (step?.reply) addToReply(this.messages, textBlock(step.reply.text ?? ''), timeOf(step.reply.startedAt));
-    else if (step?.thinking) addToReply(this.messages, { type: 'thinking', text: step.thinking.text ?? '' }, '');
+    else if (step?.thinking) addToReply(this.messages, thinkingBlock(step.thinking.text ?? ''), '');
     else if (step?.card) this.addCard(step.card);
     else if (step) this.blobs.notes.add('unknown_record');
   }

@@ -1,11 +1,13 @@
 import type { Block, Transcript } from '../../schemas';
-import { firstPrompt, isImage, resultText, textBlock, textOf } from '../kit/blocks';
+import { isImage, resultText, textBlock, textOf } from '../kit/blocks';
 import { fromBase64, toHex } from '../kit/bytes';
 import { fileUrl } from '../kit/file-url';
 import { uuidSequence } from '../kit/ids';
 import { encode } from '../kit/protobuf';
 import { type Exchange, type Step, toSteps } from '../kit/steps';
 import { encodeText, oneLine } from '../kit/text';
+import { epochMilliseconds } from '../kit/time';
+import { titleOf } from '../kit/transcript';
 import { type AgentTurn, Prompt, State, Turn, TurnStep } from './agent.generated';
 import { BlobWriter } from './blobs';
 import { cardOf } from './cards';
@@ -13,11 +15,6 @@ import { nativeCall, shellText } from './tools';
 import { wrapPrompt } from './user-text';
 
 const AGENT_MODE = 1;
-
-export const milliseconds = (time: string) => Math.max(0, Date.parse(time));
-
-/** Cursor hides a session that has no name. */
-export const nameOf = ({ meta, messages }: Transcript) => meta.title ?? firstPrompt(messages) ?? 'Imported session';
 
 function promptPart(block: Block): object | [] {
   if (block.type === 'text') return textBlock(wrapPrompt(block.text));
@@ -50,7 +47,7 @@ function modelMessages({ role, content, exchanges }: Step): object[] {
 }
 
 function screenSteps({ content, exchanges, timestamp, answeredAt }: Step): TurnStep[] {
-  const [startedAt, completedAt] = [milliseconds(timestamp), milliseconds(answeredAt)];
+  const [startedAt, completedAt] = [epochMilliseconds(timestamp), epochMilliseconds(answeredAt)];
   const cards = exchanges.map((exchange): TurnStep => {
     const card = cardOf(exchange);
     if (card) return { card: { ...card, toolCallId: exchange.call.id, startedAt, completedAt } };
@@ -75,7 +72,7 @@ function screenTurns(steps: readonly Step[], blobs: BlobWriter, nextId: () => st
       messageId: nextId(),
       context: images.length > 0 ? { images } : undefined,
       mode: AGENT_MODE,
-      startedAt: milliseconds(step.timestamp),
+      startedAt: epochMilliseconds(step.timestamp),
     });
     turns.push({ prompt, steps: [] });
   }
@@ -91,7 +88,7 @@ export function writeState({ meta, messages }: Transcript, blobs: BlobWriter): U
     workspaceUris: meta.cwd ? [fileUrl(meta.cwd)] : [],
     mode: AGENT_MODE,
     branch: meta.git_branch,
-    startedAt: milliseconds(meta.timestamp),
+    startedAt: epochMilliseconds(meta.timestamp),
   });
 }
 
@@ -106,7 +103,7 @@ export function* writeCursor(transcript: Transcript): Generator<string> {
   const { meta, messages } = transcript;
   const blobs = new BlobWriter();
   const root = blobs.add(writeState(transcript, blobs));
-  const [name, createdAt] = [nameOf(transcript), milliseconds(meta.timestamp)];
+  const [name, createdAt] = [titleOf(transcript), epochMilliseconds(meta.timestamp)];
   // `isRunEverything` has to be there, and anything but false runs commands without asking.
   const header = {
     agentId: meta.id,
@@ -122,7 +119,7 @@ export function* writeCursor(transcript: Transcript): Generator<string> {
     session_meta: {
       schemaVersion: 1,
       createdAtMs: createdAt,
-      updatedAtMs: Math.max(createdAt, milliseconds(messages.at(-1)?.timestamp ?? meta.timestamp)),
+      updatedAtMs: Math.max(createdAt, epochMilliseconds(messages.at(-1)?.timestamp ?? meta.timestamp)),
       hasConversation: true,
       title: name,
       cwd: meta.cwd,

@@ -1,6 +1,7 @@
 import type { Json, JsonObject, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
-import { imageBlock, injectedBlock, type Part, textBlock } from '../kit/blocks';
+import { contentParts, imageBlock, injectedBlock, type Part, textBlock, thinkingBlock } from '../kit/blocks';
+import { groupBy } from '../kit/group-by';
 import { asArray, asObject, asObjects, asString, asText, defined } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { isWrappedIn, tagged } from '../kit/text';
@@ -20,11 +21,8 @@ const imageOf = ({ image, data = image, mediaType }: JsonObject): Part[] =>
 export const modelHistory = (state: Json | undefined) =>
   asObject(asObject(asObject(state).sessionState).mainAgentState).messageHistory;
 
-const partsOf = ({ content }: JsonObject) =>
-  typeof content === 'string' ? [{ type: 'text', text: content }] : asObjects(content);
-
 function resultOf(message: JsonObject): Ending {
-  const parts = partsOf(message);
+  const parts = contentParts(message.content);
   const endings = parts.flatMap(({ type, value, text }) => (type === 'media' ? [] : endingOf(value ?? text)));
   const texts = endings.map(({ output }) => textBlock(asString(output) ?? ''));
   return { ...endings[0], output: [...texts, ...parts.filter(({ type }) => type === 'media').flatMap(imageOf)] };
@@ -32,7 +30,7 @@ function resultOf(message: JsonObject): Ending {
 
 function addUserMessage(message: JsonObject, stamp: Stamp, timeline: Timeline): void {
   const isTyped = asArray(message.tags).includes('USER_PROMPT');
-  const blocks = partsOf(message).flatMap((part): Part | Part[] => {
+  const blocks = contentParts(message.content).flatMap((part): Part | Part[] => {
     const text = asString(part.text);
     if (text === undefined) return imageOf(part);
     if (isWrappedIn(text, 'user_message')) return textBlock(tagged(text, 'user_message') ?? '');
@@ -44,12 +42,7 @@ function addUserMessage(message: JsonObject, stamp: Stamp, timeline: Timeline): 
 /** Reads `run-state.json`: what the model sees. */
 export function readRunState(state: JsonObject, { notes, now }: ReadContext): Transcript {
   const history = asObjects(modelHistory(state));
-  const results = new Map<unknown, JsonObject[]>();
-  for (const result of history.filter(({ role }) => role === 'tool').reverse()) {
-    const sameId = results.get(result.toolCallId) ?? [];
-    sameId.push(result);
-    results.set(result.toolCallId, sameId);
-  }
+  const results = groupBy(history.filter(({ role }) => role === 'tool').reverse(), ({ toolCallId }) => toolCallId);
   const timeline = new Timeline(notes);
   const start = history.map(({ sentAt }) => asTime(sentAt)).find(Boolean) ?? now;
   const stamp = { timestamp: start };
@@ -59,7 +52,7 @@ export function readRunState(state: JsonObject, { notes, now }: ReadContext): Tr
     if (isSetUp) notes.add('harness_context');
     else if (message.role === 'user') addUserMessage(message, stamp, timeline);
     else if (message.role === 'tool') timeline.endReply();
-    else for (const part of partsOf(message)) addReplyPart(part);
+    else for (const part of contentParts(message.content)) addReplyPart(part);
   }
   const cwd = asText(asObject(asObject(state.sessionState).fileContext).projectRoot);
   return transcriptOf({ id: '', timestamp: start, cwd }, timeline.messages);
@@ -67,7 +60,7 @@ export function readRunState(state: JsonObject, { notes, now }: ReadContext): Tr
   function addReplyPart(part: JsonObject): void {
     const text = asString(part.text) ?? '';
     if (part.type === 'text') timeline.say(textBlock(text), stamp);
-    else if (part.type === 'reasoning') timeline.say({ type: 'thinking', text }, stamp);
+    else if (part.type === 'reasoning') timeline.say(thinkingBlock(text), stamp);
     else if (part.type === 'tool-call') {
       const result = results.get(part.toolCallId)?.pop();
       timeline.call(asString(part.toolCallId) ?? '', commonTool(part), result && resultOf(result), stamp);
@@ -92,7 +85,7 @@ function addSubagent(block: JsonObject, id: string, stamp: Stamp, timeline: Time
 
 function addShownBlock(block: JsonObject, id: string, stamp: Stamp, timeline: Timeline, notes: Notes): void {
   const text = asString(block.content) ?? '';
-  if (block.textType === 'reasoning') timeline.say({ type: 'thinking', text }, stamp);
+  if (block.textType === 'reasoning') timeline.say(thinkingBlock(text), stamp);
   else if (block.type === 'text' || block.type === 'plan') timeline.say(textBlock(text), stamp);
   else if (block.type === 'tool') timeline.call(id, commonTool(block), endingOf(block.output), stamp);
   else if (block.type === 'agent') addSubagent(block, id, stamp, timeline, notes);

@@ -1,7 +1,7 @@
 import type { Block, Json, JsonObject, Meta, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
-import { injectedBlock, textBlock, usageOf } from '../kit/blocks';
-import { asCount, asInteger, asObject, asObjects, asString, asText, defined, unwrapJson } from '../kit/json';
+import { injectedBlock, textBlock, thinkingBlock, usageOfTotal } from '../kit/blocks';
+import { asInteger, asObject, asObjects, asString, asText, defined, unwrapJson } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { asTime } from '../kit/time';
 import { type Ending, type Stamp, Timeline } from '../kit/timeline';
@@ -72,7 +72,7 @@ function addTurn(parts: JsonObject[], seq: number, stamp: Stamp, timeline: Timel
   for (const [at, part] of parts.entries()) {
     const [id, text] = [asText(part.id) ?? `call_${seq}_${at}`, asString(part.text) ?? ''];
     if (part.kind === 'text') timeline.say(textBlock(text), stamp);
-    else if (part.kind === 'reasoning') timeline.say({ type: 'thinking', text }, stamp);
+    else if (part.kind === 'reasoning') timeline.say(thinkingBlock(text), stamp);
     else if (part.kind === 'tool') timeline.call(id, commonTool(part), toolEnding(results.get(part) ?? part), stamp);
     else notes.add(NOT_CONVERSATION.includes(part.kind) ? 'bookkeeping' : 'unknown_block');
   }
@@ -80,8 +80,7 @@ function addTurn(parts: JsonObject[], seq: number, stamp: Stamp, timeline: Timel
 
 function usageIn(metrics: Json | undefined) {
   const { inputTokens, cachedInputTokens, outputTokens } = asObject(asObject(metrics).usage);
-  const fresh = Math.max(0, (asCount(inputTokens) ?? Number.NaN) - (asCount(cachedInputTokens) ?? 0));
-  return usageOf(fresh, outputTokens, cachedInputTokens);
+  return usageOfTotal(inputTokens, outputTokens, cachedInputTokens);
 }
 
 /** Reads a thread of Freebuff Desktop from its rows. */

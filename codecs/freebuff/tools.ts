@@ -1,18 +1,8 @@
 import type { Json, JsonObject, Tool } from '../../schemas';
-import {
-  asArray,
-  asInteger,
-  asObject,
-  asObjects,
-  asString,
-  asText,
-  defined,
-  isObject,
-  lookUp,
-  unwrapJson,
-} from '../kit/json';
+import { asArray, asInteger, asObject, asObjects, asString, asText, defined, isObject, unwrapJson } from '../kit/json';
 import type { Ending } from '../kit/timeline';
-import { rawTool, renameKeys, typeCallLoosely } from '../kit/tools';
+import type { ToolMappings } from '../kit/tools';
+import { mappedTool, rawTool, renameKeys, typeCallLoosely } from '../kit/tools';
 
 const REPLACEMENT = {
   oldString: 'old_string',
@@ -53,7 +43,7 @@ function spawn({ agents }: JsonObject): Tool | undefined {
 
 const todo = ({ task, completed }: JsonObject) => ({ content: task, status: completed ? 'completed' : 'pending' });
 
-const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
+const COMMON: ToolMappings = {
   run_terminal_command: shell,
   read_files: read,
   write_file: ({ path, content }) => typeCallLoosely('Write', { file_path: path, content }),
@@ -69,8 +59,7 @@ const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
 
 /** The call in a part that has a `toolName` and an `input`. */
 export function commonTool({ toolName, input: given = {} }: JsonObject): Tool {
-  const input = unwrapJson(given) ?? null;
-  return (isObject(input) && lookUp(COMMON, toolName)?.(input)) || rawTool(asText(toolName) ?? 'unknown', input);
+  return mappedTool(COMMON, asText(toolName) ?? 'unknown', unwrapJson(given) ?? null);
 }
 
 /** What a tool gave back: text, a command's streams, a failure, or any other JSON. */

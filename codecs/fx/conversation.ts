@@ -1,5 +1,5 @@
 import type { Block, JsonObject, Message, Stop } from '../../schemas';
-import { usageOf } from '../kit/blocks';
+import { thinkingBlock, usageOf } from '../kit/blocks';
 import { asCount, asObject, asObjects, asString, asText, lookUp, parseJson } from '../kit/json';
 import { archive } from '../kit/transcript';
 import {
@@ -27,7 +27,7 @@ function reasoningIn({ parts_json }: JsonObject, { notes }: Place): Block[] {
           .join('\n\n'),
       );
     if (!text) notes.add('reasoning_encrypted');
-    return text ? { type: 'thinking', text } : [];
+    return text ? thinkingBlock(text) : [];
   });
 }
 

@@ -1,9 +1,18 @@
 import type { JsonObject, Tool } from '../../schemas';
 import { understand } from '../kit/calls';
-import { isObject, lookUp } from '../kit/json';
-import { asItIs, type NativeCall, rawTool, renameKeys, typeCall } from '../kit/tools';
+import { isObject } from '../kit/json';
+import type { ToolMappings } from '../kit/tools';
+import {
+  asItIs,
+  FILE_PATH,
+  mappedTool,
+  type NativeCall,
+  rawTool,
+  rawWithoutNulls,
+  renameKeys,
+  typeCall,
+} from '../kit/tools';
 
-const FILE_PATH = { path: 'file_path' };
 const SHELL_KEYS = { action: '', profile: '', tty: '', yield_time_ms: '', cwd: 'workdir' };
 
 /** The shell tools do more than run a command, and the model may wrap its arguments in `request`. */
@@ -12,22 +21,21 @@ const commandRunBy = (action: string) => (given: JsonObject) => {
   return input.action === action ? typeCall('Bash', renameKeys(input, SHELL_KEYS)) : undefined;
 };
 
-const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
+const COMMON: ToolMappings = {
   terminal: commandRunBy('exec'),
   shell: commandRunBy('run'),
   read_file: (input) =>
     typeCall('Read', renameKeys(input, { ...FILE_PATH, start_line: 'offset', line_count: 'limit' })),
   write_file: (input) => typeCall('Write', renameKeys(input, FILE_PATH)),
   edit_file: (input) => typeCall('Edit', renameKeys(input, FILE_PATH)),
-  glob_files: (input) => rawTool('Glob', renameKeys(input, {})),
+  glob_files: (input) => rawWithoutNulls('Glob', input),
   grep_files: (input) =>
     rawTool('Grep', renameKeys(input, { include: 'glob', case_insensitive: '-i', context_lines: '-C' })),
   web_fetch: (input) => rawTool('WebFetch', input),
   web_search: (input) => rawTool('WebSearch', input),
 };
 
-export const commonTool = (name: string, input: JsonObject): Tool =>
-  lookUp(COMMON, name)?.(input) ?? rawTool(name, input);
+export const commonTool = (name: string, input: JsonObject): Tool => mappedTool(COMMON, name, input);
 
 export function nativeCall(tool: Tool): NativeCall {
   const call = understand(tool);

@@ -1,4 +1,5 @@
 import type { Block, JsonObject, Message } from '../../schemas';
+import { thinkingBlock } from '../kit/blocks';
 import { concatBytes } from '../kit/bytes';
 import { asArray, asCount, asObject, asObjects, asString, asText, defined, parseJson } from '../kit/json';
 import { decodeText } from '../kit/text';
@@ -62,7 +63,7 @@ function turnMessages(turn: JsonObject, place: Place): Message[] {
 }
 
 const thought = ({ text, signature, encrypted }: JsonObject): Block =>
-  defined({ type: 'thinking', text: asString(text) ?? '', signature: asText(signature), encrypted: asText(encrypted) });
+  thinkingBlock(asString(text) ?? '', asText(signature), asText(encrypted));
 
 /** Schema 3: a log that commits a whole turn at a time, and now and then replaces the whole state. */
 export class TurnLog {

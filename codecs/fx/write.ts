@@ -3,6 +3,7 @@ import type { TargetSettings } from '../codec';
 import { firstPrompt } from '../kit/blocks';
 import { uuidSequence } from '../kit/ids';
 import { byteLength } from '../kit/text';
+import { epochMilliseconds } from '../kit/time';
 import { withinBytes } from './bytes';
 import { spellTurns } from './turns';
 
@@ -20,7 +21,7 @@ export function fxSession({ meta, messages }: Transcript, { provider, model }: T
   const nextUuid = uuidSequence(meta.id);
   const nextId = () => nextUuid().replaceAll('-', '');
   const [authority_id, log_generation] = [nextId(), nextId()];
-  const created_at_ms = Math.max(0, Date.parse(meta.timestamp));
+  const created_at_ms = epochMilliseconds(meta.timestamp);
   // Both roots must be absolute.
   const root = meta.cwd && /^([A-Za-z]:)?[/\\]/.test(meta.cwd) ? meta.cwd : '/';
   const header = {

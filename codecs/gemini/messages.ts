@@ -1,5 +1,5 @@
 import type { Block, JsonObject, Message } from '../../schemas';
-import { isText, textBlock, textOf } from '../kit/blocks';
+import { isText, textBlock, textOf, usageOfTotal } from '../kit/blocks';
 import {
   ACKNOWLEDGEMENT,
   callId,
@@ -9,7 +9,6 @@ import {
   partList,
   readCall,
   readParts,
-  readUsage,
 } from '../kit/gemini/parts';
 import { withResultsJoined } from '../kit/joining';
 import { asObject, asObjects, asString, asText, defined } from '../kit/json';
@@ -58,7 +57,7 @@ function replyOf({ record, timestamp, line }: Entry, place: Place): Message {
   const isFiller = record.model === undefined && FILLERS.some((filler) => isJust(content, filler));
   if (isFiller) place.notes.add('harness_context');
   const { input, cached, output } = asObject(record.tokens);
-  const usage = readUsage(input, cached, output);
+  const usage = usageOfTotal(input, output, cached);
   return defined({
     role: 'assistant',
     content: isFiller ? [] : content,

@@ -1,5 +1,14 @@
 import type { Block, Json, JsonObject, Message, Tool } from '../../schemas';
-import { imageFromUrl, injectedBlock, isText, type Part, resultBlock, textBlock, textOf } from '../kit/blocks';
+import {
+  imageFromUrl,
+  injectedBlock,
+  isText,
+  type Part,
+  resultBlock,
+  textBlock,
+  textOf,
+  thinkingBlock,
+} from '../kit/blocks';
 import { asObject, asObjects, asString, asText, defined, unwrapJson } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { isBlank, isWrappedIn } from '../kit/text';
@@ -107,7 +116,7 @@ export class ChatLog {
       this.tools.set(id, tool);
       return { type: 'tool_use', id, tool, line };
     });
-    const thought: Block[] = reasoning ? [{ type: 'thinking', text: reasoning }] : [];
+    const thought: Block[] = reasoning ? [thinkingBlock(reasoning)] : [];
     const stop_reason = calls.length > 0 ? 'tool_use' : undefined;
     this.push('assistant', thought.concat(this.parts(content, line), calls), line, {
       model: asText(model_id),

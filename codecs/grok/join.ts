@@ -1,5 +1,6 @@
 import type { Block, Message, ToolResultBlock } from '../../schemas';
 import { requestText, resultText } from '../kit/blocks';
+import { groupBy } from '../kit/group-by';
 import { defined } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { archive } from '../kit/transcript';
@@ -19,12 +20,7 @@ function keyOf(message: Message): string {
 
 /** Hands out each message once, to the first that asks with the same key. */
 function matcher(messages: readonly Message[]): (message: Message) => Message | undefined {
-  const waiting = new Map<string, Message[]>();
-  for (const message of messages.toReversed()) {
-    const queue = waiting.get(keyOf(message)) ?? [];
-    queue.push(message);
-    waiting.set(keyOf(message), queue);
-  }
+  const waiting = groupBy(messages.toReversed(), keyOf);
   return (message) => waiting.get(keyOf(message))?.pop();
 }
 

@@ -1,5 +1,5 @@
 import type { JsonObject, Tool, ToolResultBlock } from '../../schemas';
-import { imageBlock, isImage, type Part, resultBlock, textBlock, textOf } from '../kit/blocks';
+import { imageBlock, isImage, type Part, resultBlock, textBlock, textBlocks, textOf } from '../kit/blocks';
 import { understand } from '../kit/calls';
 import { asInteger, asObject, asObjects, asString, isObject } from '../kit/json';
 import { decodeText } from '../kit/text';
@@ -17,7 +17,7 @@ export function bareResult(id: string, tool: Tool | undefined, parts: Part[], ou
   const whole = textOf(parts);
   const [header = '', code] = (kind === 'Bash' && EXIT_HEADER.exec(whole)) || [];
   const text = whole.slice(header.length, kind === 'Task' ? SUBAGENT_FOOTER.exec(whole)?.index : undefined);
-  const content = [...(text ? [textBlock(text)] : []), ...parts.filter(isImage)];
+  const content = [...textBlocks(text), ...parts.filter(isImage)];
   return resultBlock(id, content, { ...outcome, exit_code: code ? Number(code) : outcome.exit_code });
 }
 

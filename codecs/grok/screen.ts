@@ -1,9 +1,10 @@
 import type { Block, ImageBlock, Tool } from '../../schemas';
-import { isImage, resultImages, resultText, textBlock, textOf } from '../kit/blocks';
+import { isImage, resultImages, resultText, textBlocks, textOf } from '../kit/blocks';
 import { understand } from '../kit/calls';
 import { uuidSequence } from '../kit/ids';
 import { lookUp } from '../kit/json';
 import type { Exchange, Step } from '../kit/steps';
+import { epochMilliseconds } from '../kit/time';
 import { nativeCall } from './tools';
 
 // The display log. Without it the model has the history, but the user sees an empty screen.
@@ -12,7 +13,7 @@ const KINDS: Record<string, string> = { Bash: 'execute', Read: 'read', Write: 'e
 
 const shownImage = ({ source }: ImageBlock) => ({ type: 'image', data: source.data, mimeType: source.media_type });
 
-const shown = (text: string, images: ImageBlock[]) => [...(text ? [textBlock(text)] : []), ...images.map(shownImage)];
+const shown = (text: string, images: ImageBlock[]) => [...textBlocks(text), ...images.map(shownImage)];
 
 const chunks = (content: Block[]) => shown(textOf(content, '\n\n'), content.filter(isImage));
 
@@ -51,7 +52,7 @@ export function screenUpdates(sessionId: string, steps: readonly Step[]): object
   const nextId = uuidSequence(sessionId);
   let promptIndex = -1;
   function add(time: string, update: object, method = 'session/update'): void {
-    const agentTimestampMs = Math.max(0, Date.parse(time));
+    const agentTimestampMs = epochMilliseconds(time);
     const params = { sessionId, update, _meta: { eventId: `${sessionId}-${lines.length + 1}`, agentTimestampMs } };
     lines.push({ timestamp: Math.floor(agentTimestampMs / 1000), method, params });
   }

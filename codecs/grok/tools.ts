@@ -1,5 +1,5 @@
 import type { Json, JsonObject, Tool } from '../../schemas';
-import { understand } from '../kit/calls';
+import { numberedTodos, understand } from '../kit/calls';
 import { asObjects, isObject, lookUp } from '../kit/json';
 import { asItIs, type NativeCall, rawTool, renameKeys, typeCall } from '../kit/tools';
 
@@ -67,7 +67,7 @@ export function nativeCall(tool: Tool): NativeCall {
     case 'LS':
       return { name: 'list_dir', input: { target_directory: call.path ?? '.' } };
     case 'TodoWrite': {
-      const todos = call.todos.map((todo, index) => ({ id: String(index + 1), ...todo }));
+      const todos = numberedTodos(call.todos);
       return { name: 'todo_write', input: { todos, merge: false } };
     }
     case 'WebFetch':

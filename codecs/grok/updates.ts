@@ -1,5 +1,5 @@
 import type { Block, JsonObject, Message, Tool } from '../../schemas';
-import { stopOf, usageOf } from '../kit/blocks';
+import { stopOf, thinkingBlock, usageOfTotal } from '../kit/blocks';
 import { asCount, asObject, asString, asText, defined, isObject } from '../kit/json';
 import { asTime } from '../kit/time';
 import { displayPart, displayResult } from './results';
@@ -42,7 +42,7 @@ export class DisplayLog {
         for (const part of displayPart(content)) this.append('assistant', part);
         break;
       case 'agent_thought_chunk':
-        this.append('assistant', { type: 'thinking', text: asString(content.text) ?? '' });
+        this.append('assistant', thinkingBlock(asString(content.text) ?? ''));
         break;
       case 'tool_call':
         this.addCall(update);
@@ -105,10 +105,8 @@ export class DisplayLog {
     this.open = undefined;
     if (!reply) return;
     const { inputTokens, outputTokens, cachedReadTokens: read, cacheCreationTokens: written } = asObject(usage);
-    const input = asCount(inputTokens);
-    const uncached = input && input - (asCount(read) ?? 0) - (asCount(written) ?? 0);
     const stop_reason = stopOf(reason === 'cancelled' ? 'aborted' : reason);
-    Object.assign(reply, defined({ stop_reason, usage: usageOf(uncached, outputTokens, read, written) }));
+    Object.assign(reply, defined({ stop_reason, usage: usageOfTotal(inputTokens, outputTokens, read, written) }));
   }
 
   /** Once any prompt has a number, only those that have one count. */

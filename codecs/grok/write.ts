@@ -1,8 +1,9 @@
 import type { ImageBlock, Transcript } from '../../schemas';
 import type { WriteContext } from '../codec';
-import { dataUrl, firstPrompt, isImage, resultImages, resultText, textBlock, textOf } from '../kit/blocks';
+import { dataUrl, isImage, resultImages, resultText, textBlock, textOf } from '../kit/blocks';
 import { type Exchange, type Step, toSteps } from '../kit/steps';
 import { millisecondTime } from '../kit/time';
+import { titleOf } from '../kit/transcript';
 import { exitHeader } from './results';
 import { screenUpdates } from './screen';
 import { nativeCall } from './tools';
@@ -61,7 +62,7 @@ export function* writeGrok({ meta, messages }: Transcript, { notes, model }: Wri
   );
   const chat_history = meta.cwd ? [preamble(meta.cwd), ...lines] : lines;
   const updates = screenUpdates(meta.id, steps);
-  const title = meta.title ?? firstPrompt(messages) ?? 'Imported session';
+  const title = titleOf({ meta, messages });
   const updated_at = millisecondTime(messages.at(-1)?.timestamp ?? meta.timestamp);
   const summary = {
     info: { id: meta.id, cwd: meta.cwd ?? '' },

@@ -1,5 +1,6 @@
 import type { Branch, JsonObject, Message, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
+import { groupBy } from '../kit/group-by';
 import { asArray, asObject, asString, asText } from '../kit/json';
 import { asTime } from '../kit/time';
 import { archive, transcriptOf } from '../kit/transcript';
@@ -36,11 +37,7 @@ const likeness = ({ role, content }: Message) =>
 
 /** The compacted messages that have a copy among the live ones. Each copy stands for one original. */
 function copiedOf(compacted: readonly Message[], live: readonly Message[]): Set<Message> {
-  const originals = new Map<string, Message[]>();
-  for (const message of compacted) {
-    const key = likeness(message);
-    if (originals.get(key)?.push(message) === undefined) originals.set(key, [message]);
-  }
+  const originals = groupBy(compacted, likeness);
   return new Set(originals.size > 0 ? live.flatMap((message) => originals.get(likeness(message))?.pop() ?? []) : []);
 }
 

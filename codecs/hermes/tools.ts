@@ -1,11 +1,19 @@
 import type { JsonObject, Tool } from '../../schemas';
-import { understand } from '../kit/calls';
-import { asArray, asObjects, asString, asText, lookUp } from '../kit/json';
+import { numberedTodos, understand } from '../kit/calls';
+import { asArray, asObjects, asString, asText } from '../kit/json';
 import { patchTool } from '../kit/patch';
 import { oneLine } from '../kit/text';
-import { asItIs, type NativeCall, rawTool, renameKeys, typeCall } from '../kit/tools';
-
-const FILE_PATH = { path: 'file_path' };
+import type { ToolMappings } from '../kit/tools';
+import {
+  asItIs,
+  FILE_PATH,
+  mappedTool,
+  type NativeCall,
+  rawTool,
+  rawWithoutNulls,
+  renameKeys,
+  typeCall,
+} from '../kit/tools';
 
 function terminal({ timeout: seconds, ...input }: JsonObject): Tool {
   const timeout_ms = typeof seconds === 'number' ? Math.round(seconds * 1000) : null;
@@ -19,7 +27,7 @@ function patch({ mode, ...input }: JsonObject): Tool | undefined {
 }
 
 function search({ target, ...input }: JsonObject): Tool {
-  if (target === 'files') return rawTool('Glob', renameKeys(input, {}));
+  if (target === 'files') return rawWithoutNulls('Glob', input);
   const output_mode = input.output_mode === 'files_only' ? 'files_with_matches' : input.output_mode;
   const names = { file_glob: 'glob', limit: 'head_limit', context: '-C' };
   return rawTool('Grep', renameKeys({ ...input, output_mode }, names));
@@ -33,7 +41,7 @@ function delegate(input: JsonObject): Tool | undefined {
   return rawTool('Task', { description: oneLine(goal, 60), prompt });
 }
 
-const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
+const COMMON: ToolMappings = {
   terminal,
   read_file: (input) => typeCall('Read', renameKeys(input, FILE_PATH)),
   write_file: (input) => typeCall('Write', renameKeys(input, FILE_PATH)),
@@ -48,8 +56,7 @@ const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
   delegate_task: delegate,
 };
 
-export const commonTool = (name: string, input: JsonObject): Tool =>
-  lookUp(COMMON, name)?.(input) ?? rawTool(name, input);
+export const commonTool = (name: string, input: JsonObject): Tool => mappedTool(COMMON, name, input);
 
 export function nativeCall(tool: Tool): NativeCall {
   const call = understand(tool);
@@ -78,7 +85,7 @@ export function nativeCall(tool: Tool): NativeCall {
     case 'WebFetch':
       return { name: 'web_extract', input: { urls: [call.url], prompt: call.prompt } };
     case 'TodoWrite': {
-      const todos = call.todos.map(({ content, status }, index) => ({ id: String(index + 1), content, status }));
+      const todos = numberedTodos(call.todos);
       return { name: 'todo', input: { todos, explanation: call.explanation } };
     }
     case 'Task':

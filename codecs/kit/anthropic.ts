@@ -1,6 +1,6 @@
 import type { Block, Json, JsonObject, Usage } from '../../schemas';
 import { binaryArtifact, textArtifact } from './artifacts';
-import { imageBlock, imageFromUrl, type Part, resultBlock, textBlock, usageOf } from './blocks';
+import { imageBlock, imageFromUrl, type Part, resultBlock, textBlock, thinkingBlock, usageOf } from './blocks';
 import { asObject, asString, defined, isObject, lookUp } from './json';
 import type { Notes } from './notes';
 import { typeCall } from './tools';
@@ -52,8 +52,7 @@ const call = ({ id, name, input }: JsonObject, { line }: Place): Block | undefin
 
 const BLOCKS: Record<string, (block: JsonObject, place: Place) => Block | undefined> = {
   text: ({ text }) => (typeof text === 'string' ? textBlock(text) : undefined),
-  thinking: ({ thinking, signature }) =>
-    defined({ type: 'thinking', text: asString(thinking) ?? '', signature: asString(signature) || undefined }),
+  thinking: ({ thinking, signature }) => thinkingBlock(asString(thinking) ?? '', asString(signature) || undefined),
   redacted_thinking: ({ data }) => ({ type: 'thinking', text: '', encrypted: asString(data) ?? '' }),
   image,
   document,

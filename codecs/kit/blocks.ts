@@ -1,11 +1,28 @@
-import type { Block, ImageBlock, Json, Message, Stop, TextBlock, ToolResultBlock, Usage } from '../../schemas';
-import { asCount, asObject, defined, isObject } from './json';
+import type {
+  Block,
+  ImageBlock,
+  Json,
+  JsonObject,
+  Message,
+  Stop,
+  TextBlock,
+  ThinkingBlock,
+  ToolResultBlock,
+  Usage,
+} from '../../schemas';
+import { asCount, asObject, asObjects, defined, isObject } from './json';
 import { oneLine } from './text';
 
 /** What a result can hold. */
 export type Part = TextBlock | ImageBlock;
 
 export const textBlock = (text: string): TextBlock => ({ type: 'text', text });
+
+/** No block for an empty text. */
+export const textBlocks = (text: string | undefined): TextBlock[] => (text ? [textBlock(text)] : []);
+
+export const thinkingBlock = (text: string, signature?: string, encrypted?: string): ThinkingBlock =>
+  defined({ type: 'thinking', text, signature, encrypted });
 
 /** Text that the model got but the user did not type. */
 export const injectedBlock = (text: string): TextBlock => ({ type: 'text', text, injected: true });
@@ -37,6 +54,10 @@ export const textOf = (blocks: readonly Block[], separator = '\n') =>
     .filter(isText)
     .map(({ text }) => text)
     .join(separator);
+
+/** The parts of a stored `content`, where a bare string is one text part. */
+export const contentParts = (content: Json | undefined): JsonObject[] =>
+  typeof content === 'string' ? [textBlock(content)] : asObjects(content);
 
 /** Parts as a result's content: a string, unless there are images. */
 export const contentOf = (parts: Part[]): Json => (parts.some(isImage) ? parts : textOf(parts));
@@ -81,7 +102,7 @@ export const resultImages = (result: ToolResultBlock) =>
 /** The result with its text changed and its images kept. */
 export const withResultText = (result: ToolResultBlock, text: string): ToolResultBlock => ({
   ...result,
-  content: contentOf([...(text ? [textBlock(text)] : []), ...resultImages(result)]),
+  content: contentOf([...textBlocks(text), ...resultImages(result)]),
 });
 
 const STOPS = ['end_turn', 'tool_use', 'max_tokens', 'stop_sequence', 'aborted', 'error'] as const;
@@ -98,6 +119,17 @@ export function usageOf(input: unknown, output: unknown, cacheRead?: unknown, ca
     cache_read_input_tokens: asCount(cacheRead),
     cache_creation_input_tokens: asCount(cacheWrite),
   });
+}
+
+/** Usage from the counts of a harness whose `total` input includes the cached tokens. */
+export function usageOfTotal(
+  total: unknown,
+  output: unknown,
+  cacheRead?: unknown,
+  cacheWrite?: unknown,
+): Usage | undefined {
+  const [count, cached] = [asCount(total), (asCount(cacheRead) ?? 0) + (asCount(cacheWrite) ?? 0)];
+  return usageOf(count && Math.max(0, count - cached), output, cacheRead, cacheWrite);
 }
 
 const isTyped = (block: Block) => block.type === 'text' && !block.injected;

@@ -63,6 +63,10 @@ export function understand(tool: Tool): Call {
   return (known ? known(tool.input) : typeCallLoosely(tool.tool_name, tool.input)) || tool;
 }
 
+/** For plan tools that want an id on each item. */
+export const numberedTodos = (todos: readonly Todo[]) =>
+  todos.map((todo, index) => ({ id: String(index + 1), ...todo }));
+
 /** The files that a call sets out to change. */
 export function filesChanged(call: Call): string[] {
   if (call.name === 'Write' || call.name === 'Edit' || call.name === 'MultiEdit') return [call.file_path];

@@ -22,6 +22,9 @@ export const shortestTime = (time: string) => (asTime(time) ?? time).replace('.0
 /** The spelling that agents write: exactly three fraction digits. */
 export const millisecondTime = (time: string) => (time.length === 24 ? time : new Date(time).toISOString());
 
+/** For formats that have no time before 1970. */
+export const epochMilliseconds = (time: string) => Math.max(0, Date.parse(time));
+
 /** Gives each record the time that it asks for, in milliseconds, but always later than the record before. */
 export function risingClock(): (time: string) => number {
   let last = Number.NEGATIVE_INFINITY;

@@ -92,3 +92,15 @@ export const renameKeys = (input: JsonObject, names: Record<string, string>): Js
       .map(([key, value]) => [lookUp(names, key) ?? key, value] as const)
       .filter(([key, value]) => key !== '' && value != null),
   );
+
+/** A harness's tools by name, each with how its input reads. Undefined leaves the call `Raw`. */
+export type ToolMappings = Record<string, (input: JsonObject) => Tool | undefined>;
+
+export const mappedTool = (mappings: ToolMappings, name: string, input: Json): Tool =>
+  (isObject(input) && lookUp(mappings, name)?.(input)) || rawTool(name, input);
+
+/** For `renameKeys`: most harnesses call a file's path `path`. */
+export const FILE_PATH = { path: 'file_path' };
+
+/** A `Raw` call without the keys that have no value. */
+export const rawWithoutNulls = (name: string, input: JsonObject) => rawTool(name, renameKeys(input, {}));

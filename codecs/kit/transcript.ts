@@ -1,4 +1,5 @@
 import type { Branch, Message, Meta, Subagent, Transcript } from '../../schemas';
+import { firstPrompt } from './blocks';
 import { defined } from './json';
 
 /** A transcript with no empty or undefined keys. */
@@ -23,3 +24,6 @@ export const archive = (message: Message): Message => ({ ...message, archived: t
 
 /** The model that wrote the latest reply. */
 export const lastModel = (messages: readonly Message[]) => messages.findLast(({ model }) => model)?.model;
+
+/** For agents that hide or refuse a session without a title. */
+export const titleOf = ({ meta, messages }: Transcript) => meta.title ?? firstPrompt(messages) ?? 'Imported session';

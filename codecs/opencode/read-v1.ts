@@ -8,10 +8,10 @@ import {
   type Reading,
   replyMessages,
   type StoredCall,
+  sealedThinking,
   summaryMessage,
   syntheticText,
   type Turn,
-  thinkingBlock,
   userMessages,
 } from './turns';
 
@@ -71,7 +71,7 @@ function storedCall({ callID, tool, state: given }: JsonObject, reading: Reading
 
 function replyPart(part: JsonObject, reading: Reading): Block | StoredCall | [] {
   if (part.type === 'text' && typeof part.text === 'string') return textBlock(part.text);
-  if (part.type === 'reasoning') return thinkingBlock(part.text, part.metadata);
+  if (part.type === 'reasoning') return sealedThinking(part.text, part.metadata);
   return part.type === 'tool' ? storedCall(part, reading) : passOver(part, reading);
 }
 

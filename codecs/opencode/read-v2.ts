@@ -10,10 +10,10 @@ import {
   type Reading,
   replyMessages,
   type StoredCall,
+  sealedThinking,
   summaryMessage,
   syntheticText,
   type Turn,
-  thinkingBlock,
   userMessages,
 } from './turns';
 
@@ -55,7 +55,7 @@ function storedCall({ id, name, state: given }: JsonObject, reading: Reading): S
 
 function replyItem(item: JsonObject, reading: Reading): Block | StoredCall | [] {
   if (item.type === 'text' && typeof item.text === 'string') return textBlock(item.text);
-  if (item.type === 'reasoning') return thinkingBlock(item.text, item.native);
+  if (item.type === 'reasoning') return sealedThinking(item.text, item.native);
   if (item.type === 'tool') return storedCall(item, reading);
   reading.notes.add('unknown_block');
   return [];

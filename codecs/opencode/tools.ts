@@ -1,8 +1,9 @@
 import type { JsonObject, Tool } from '../../schemas';
 import { type Call, understand } from '../kit/calls';
-import { asObjects, lookUp } from '../kit/json';
+import { asObjects } from '../kit/json';
 import { patchTool } from '../kit/patch';
-import { asItIs, type NativeCall, rawTool, renameKeys, typeCall } from '../kit/tools';
+import type { ToolMappings } from '../kit/tools';
+import { asItIs, mappedTool, type NativeCall, renameKeys, typeCall } from '../kit/tools';
 
 /** The two generations of the export document, which differ in their tools too. */
 export type Dialect = 'v1' | 'v2';
@@ -18,7 +19,7 @@ const renamed =
 const shell = renamed('Bash', { timeout: 'timeout_ms', background: 'run_in_background' });
 const patch = ({ patchText }: JsonObject) => (typeof patchText === 'string' ? patchTool(patchText) : undefined);
 
-const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
+const COMMON: ToolMappings = {
   bash: shell,
   shell,
   read: renamed('Read', FILE),
@@ -42,8 +43,7 @@ const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
   subagent: renamed('Task', { agent: 'subagent_type' }),
 };
 
-export const commonTool = (name: string, input: JsonObject): Tool =>
-  lookUp(COMMON, name)?.(input) ?? rawTool(name, input);
+export const commonTool = (name: string, input: JsonObject): Tool => mappedTool(COMMON, name, input);
 
 export const isShell = (name: unknown) => name === 'bash' || name === 'shell';
 

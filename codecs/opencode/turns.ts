@@ -1,6 +1,16 @@
 import type { Block, JsonObject, Message, Stop, ToolResultBlock } from '../../schemas';
 import { binaryArtifact } from '../kit/artifacts';
-import { imageBlock, injectedBlock, isImage, type Part, resultBlock, stopOf, textBlock, usageOf } from '../kit/blocks';
+import {
+  imageBlock,
+  injectedBlock,
+  isImage,
+  type Part,
+  resultBlock,
+  stopOf,
+  textBlock,
+  thinkingBlock,
+  usageOf,
+} from '../kit/blocks';
 import { asCount, asInteger, asObject, asString, asText, defined, isObject, lookUp } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { isWrappedIn, oneLine } from '../kit/text';
@@ -138,13 +148,12 @@ function responseFacts({ model, modelID, providerID, finish, error, tokens }: Js
 }
 
 /** Reasoning, with the seal that one provider or another left in its metadata. */
-export function thinkingBlock(text: unknown, metadata: unknown): Block {
+export function sealedThinking(text: unknown, metadata: unknown): Block {
   const seals = [asObject(metadata), ...Object.values(asObject(metadata)).filter(isObject)];
   const sealed = (key: string) => seals.map((seal) => asText(seal[key])).find(Boolean);
-  return defined({
-    type: 'thinking',
-    text: asString(text) ?? '',
-    signature: sealed('signature'),
-    encrypted: sealed('reasoningEncryptedContent') ?? sealed('redactedData'),
-  });
+  return thinkingBlock(
+    asString(text) ?? '',
+    sealed('signature'),
+    sealed('reasoningEncryptedContent') ?? sealed('redactedData'),
+  );
 }

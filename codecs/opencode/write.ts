@@ -1,9 +1,9 @@
 import type { Transcript } from '../../schemas';
 import type { WriteContext } from '../codec';
-import { firstPrompt } from '../kit/blocks';
 import { TxcriptError } from '../kit/errors';
 import { lineSafeJson } from '../kit/jsonl';
 import { toSteps } from '../kit/steps';
+import { titleOf } from '../kit/transcript';
 import { recordIds } from './ids';
 import type { Spelling, Writing } from './spelling';
 import type { Dialect } from './tools';
@@ -32,7 +32,7 @@ export function* writeOpenCode({ meta, messages }: Transcript, context: WriteCon
   const timeOf = (time: string) => steadyClock(context.now)(time);
   const created = timeOf(meta.timestamp);
   const time = { created, updated: Math.max(created, timeOf(messages.at(-1)?.timestamp ?? meta.timestamp)) };
-  const title = meta.title ?? firstPrompt(messages) ?? 'Imported session';
+  const title = titleOf({ meta, messages });
   const writing: Writing = {
     ...context,
     sessionID: meta.id,

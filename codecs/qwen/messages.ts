@@ -1,6 +1,6 @@
 import type { Block, Json, JsonObject, Message } from '../../schemas';
-import { partsOf, resultBlock } from '../kit/blocks';
-import { ACKNOWLEDGEMENT, isJust, markAdded, partList, readParts, readUsage } from '../kit/gemini/parts';
+import { partsOf, resultBlock, usageOfTotal } from '../kit/blocks';
+import { ACKNOWLEDGEMENT, isJust, markAdded, partList, readParts } from '../kit/gemini/parts';
 import { asInteger, asObject, asObjects, asText, defined } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { isWrappedIn } from '../kit/text';
@@ -33,7 +33,7 @@ export function readMessage(record: JsonObject, place: Place): Message {
   const blocks = readParts(partList(parts), place);
   if (role === 'model' || record.type === 'assistant') {
     const { promptTokenCount, cachedContentTokenCount, candidatesTokenCount } = asObject(record.usageMetadata);
-    const usage = readUsage(promptTokenCount, cachedContentTokenCount, candidatesTokenCount);
+    const usage = usageOfTotal(promptTokenCount, candidatesTokenCount, cachedContentTokenCount);
     return defined({ role: 'assistant', content: blocks, timestamp, model: asText(record.model), usage, line });
   }
   const isTyped = record.type !== 'tool_result' && !NOT_TYPED.includes(record.subtype);

@@ -2,6 +2,7 @@ import type { JsonObject, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
 import { textBlock } from '../kit/blocks';
 import { TxcriptError } from '../kit/errors';
+import { groupBy } from '../kit/group-by';
 import { asObject, asObjects, asString, asText } from '../kit/json';
 import type { Shape } from '../kit/protobuf';
 import { decode, TIMESTAMP, timeOfStamp } from '../kit/protobuf';
@@ -48,14 +49,7 @@ export function chatsIn(bytes: Uint8Array): Map<string, JsonObject[]> {
   const messages = asObjects(decode<JsonObject>({ 1: ['messages', MESSAGE, true] }, bytes)?.messages);
   const said = messages.filter(({ id, intent, action }) => asText(id) && (intent || action));
   if (said.length === 0 && bytes.length > 0 && !messages.some(({ time }) => timeOfStamp(time))) throw encryptedError();
-  const chats = new Map<string, JsonObject[]>();
-  for (const message of said) {
-    const id = asString(message.conversation) ?? '';
-    const chat = chats.get(id) ?? [];
-    chat.push(message);
-    chats.set(id, chat);
-  }
-  return chats;
+  return groupBy(said, ({ conversation }) => asString(conversation) ?? '');
 }
 
 const paragraphs = (...texts: unknown[]) => texts.filter(asText).join('\n\n');

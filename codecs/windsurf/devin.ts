@@ -1,6 +1,6 @@
 import type { Block, Json, JsonObject, Message, Meta, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
-import { imageBlock, injectedBlock, type Part, resultBlock, textBlock } from '../kit/blocks';
+import { imageBlock, injectedBlock, type Part, resultBlock, textBlock, thinkingBlock } from '../kit/blocks';
 import { asObject, asObjects, asString, asText, defined, unwrapJson } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { asTime } from '../kit/time';
@@ -41,8 +41,7 @@ function replyBlocks({ content, thinking, tool_calls }: JsonObject): Block[] {
       tool: rawTool(asString(name) ?? 'unknown', input ?? {}),
     }),
   );
-  const reasoning: Block[] =
-    thought || signature ? [defined({ type: 'thinking', text: thought ?? '', signature })] : [];
+  const reasoning: Block[] = thought || signature ? [thinkingBlock(thought ?? '', signature)] : [];
   return [...reasoning, ...(asText(content) ? [textBlock(String(content))] : []), ...calls];
 }
 

@@ -1,6 +1,6 @@
 import type { JsonObject, Tool, Transcript } from '../../schemas';
 import type { ReadContext } from '../codec';
-import { imageBlock, textBlock, textOf, userShellBlock } from '../kit/blocks';
+import { imageBlock, textBlock, textOf, thinkingBlock, userShellBlock } from '../kit/blocks';
 import { pathOfUrl } from '../kit/file-url';
 import { asCount, asInteger, asObjects, asString, asText, defined, isObject, lookUp } from '../kit/json';
 import { forEachRecord } from '../kit/jsonl';
@@ -94,10 +94,7 @@ export class StepReader {
 
   private addReply({ response, modified_response, thinking, signature }: JsonObject, stamp: Stamp): void {
     this.timeline.endReply();
-    this.timeline.say(
-      defined({ type: 'thinking', text: asString(thinking) ?? '', signature: asText(signature) }),
-      stamp,
-    );
+    this.timeline.say(thinkingBlock(asString(thinking) ?? '', asText(signature)), stamp);
     this.timeline.say(textBlock(asText(response) ?? asString(modified_response) ?? ''), stamp);
   }
 

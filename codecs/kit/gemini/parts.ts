@@ -1,4 +1,4 @@
-import type { Block, ImageBlock, Json, JsonObject, ToolResultBlock, ToolUseBlock, Usage } from '../../../schemas';
+import type { Block, ImageBlock, Json, JsonObject, ToolResultBlock, ToolUseBlock } from '../../../schemas';
 import {
   imageBlock,
   injectedBlock,
@@ -10,10 +10,10 @@ import {
   resultText,
   textBlock,
   textOf,
-  usageOf,
+  thinkingBlock,
   userShellBlock,
 } from '../blocks';
-import { asCount, asObject, asString, asText, defined, isObject } from '../json';
+import { asObject, asString, asText, defined, isObject } from '../json';
 import type { Notes } from '../notes';
 import type { Exchange } from '../steps';
 import { inputObject } from '../tools';
@@ -98,7 +98,7 @@ function readResponse(given: JsonObject, beside: JsonObject[], place: Place): To
 function readPart(part: JsonObject, place: Place): Block | [] {
   const { text, thought, thoughtSignature, functionCall } = part;
   if (isObject(functionCall)) return readCall(functionCall, place);
-  if (thought) return defined({ type: 'thinking', text: asString(text) ?? '', signature: asText(thoughtSignature) });
+  if (thought) return thinkingBlock(asString(text) ?? '', asText(thoughtSignature));
   if (typeof text === 'string') return text === '' ? [] : textBlock(text);
   const media = readMedia(part);
   if (!media && Object.keys(part).some((key) => key !== 'thoughtSignature'))
@@ -137,12 +137,6 @@ export function markAdded(blocks: readonly Block[], isAdded: (text: string) => b
 
 export const isJust = (blocks: readonly Block[] | undefined, text: string) =>
   blocks?.length === 1 && textOf(blocks) === text;
-
-/** The API counts cached tokens as input too. */
-export function readUsage(input: unknown, cached: unknown, output: unknown): Usage | undefined {
-  const total = asCount(input);
-  return usageOf(total && Math.max(0, total - (asCount(cached) ?? 0)), output, cached);
-}
 
 const imagePart = ({ source }: ImageBlock) => ({ inlineData: { mimeType: source.media_type, data: source.data } });
 

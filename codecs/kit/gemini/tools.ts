@@ -1,6 +1,7 @@
 import type { JsonObject, Tool } from '../../../schemas';
-import { asCount, asObjects, asString, isObject, lookUp } from '../json';
-import { rawTool, renameKeys, typeCall } from '../tools';
+import { asCount, asObjects, asString, isObject } from '../json';
+import type { ToolMappings } from '../tools';
+import { mappedTool, rawTool, renameKeys, typeCall } from '../tools';
 
 // Gemini CLI and its fork Qwen Code have renamed tools and arguments over time, and never to a clashing name.
 
@@ -53,7 +54,7 @@ const todos = (input: JsonObject) =>
 const search = (input: JsonObject) => rawTool('WebSearch', input);
 const task = (input: JsonObject) => rawTool('Task', renameKeys(input, { agent_name: 'subagent_type' }));
 
-const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
+const COMMON: ToolMappings = {
   [SHELL_TOOL]: shell,
   read_file: read,
   write_file: (input) => typeCall('Write', input),
@@ -73,7 +74,7 @@ const COMMON: Record<string, (input: JsonObject) => Tool | undefined> = {
   task,
 };
 
-const named = (name: string, input: JsonObject) => lookUp(COMMON, name)?.(input) ?? rawTool(name, input);
+const named = (name: string, input: JsonObject) => mappedTool(COMMON, name, input);
 
 /** A call in the common model. `tool_call` wraps the tools that Qwen Code does not offer up front. */
 export const commonTool = (name: string, input: JsonObject): Tool =>
