@@ -1,5 +1,6 @@
 import { resolve } from 'pathe';
 import { TxcriptError } from '../../codecs/kit/errors';
+import { onlySession } from '../../codecs/kit/only-session';
 import { oneLine } from '../../codecs/kit/text';
 import type { Host, Location, SessionInfo } from '../../codecs/store';
 import { sourceCodec } from '../harnesses';
@@ -64,20 +65,16 @@ export function splitRange(ref: string): [name: string, range?: string] {
   return at >= 0 && isRangeText(ref.slice(at + 1)) ? [ref.slice(0, at), ref.slice(at + 1)] : [ref];
 }
 
-function onlySession(sessions: SessionInfo[]): SessionRef {
-  const [only] = sessions;
-  if (only && sessions.length === 1) return { ...only, isFile: true };
+function refOfOnly(sessions: SessionInfo[]): SessionRef {
+  const only = onlySession(sessions);
   if (!only) throw new TxcriptError('empty_session', 'it holds no conversation with any messages');
-  throw new TxcriptError(
-    'several_sessions',
-    `it holds ${sessions.length} conversations: see them with \`txcript list --in FILE\`, then name one as \`REF --in FILE\``,
-  );
+  return { ...only, isFile: true };
 }
 
 /** The one session in a file or folder. */
 export async function sessionAt(host: Host, path: string, options: ResolveOptions): Promise<SessionRef> {
   const sessions = await openContainer(host, path, options);
-  if (sessions) return onlySession(sessions);
+  if (sessions) return refOfOnly(sessions);
   return { harness: (await formatOfFile(host, path, options.from)).id, path, isFile: true };
 }
 
@@ -98,7 +95,7 @@ export function matchRef(sessions: SessionInfo[], ref: string): (Resolved & { se
 async function resolveWithin(host: Host, ref: string, options: ResolveOptions): Promise<Resolved> {
   const [name, range] = splitRange(ref);
   const sessions = await allSessions(host, options);
-  if (name === '' || sessions.length === 0) return { session: onlySession(sessions), range };
+  if (name === '' || sessions.length === 0) return { session: refOfOnly(sessions), range };
   const found = matchRef(sessions, ref);
   if (found) return { ...found, session: { ...found.session, isFile: true } };
   throw new TxcriptError('not_found', `no session in ${options.in} matches \`${oneLine(name, 200)}\``);
