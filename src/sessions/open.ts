@@ -1,4 +1,4 @@
-import { basename, extname } from 'pathe';
+import { basename, extname, relative } from 'pathe';
 import { messageOf, TxcriptError } from '../../codecs/kit/errors';
 import { describeLineFile, infoOf } from '../../codecs/kit/listing';
 import { insideOf, isZip } from '../../codecs/kit/zip/host';
@@ -27,6 +27,10 @@ interface Depth {
   folders: number;
   archives: number;
 }
+
+/** Whether a session is one of those in a file of this folder. A record beside the folder stands for all of it. */
+const isInFileOf = (folder: string, { key, path }: SessionInfo) =>
+  key !== undefined && !relative(folder, path).startsWith('../');
 
 /** A search of what the user named, for the sessions of any harness. */
 class Search {
@@ -57,7 +61,7 @@ class Search {
       const isWanted = this.stores.includes(store);
       const sessions = await store.open?.(host, entry, isWanted ? this.warn : () => undefined);
       // An agent's database or history is just one file of its folder, whereas an export is the whole of it.
-      if (entry.isFolder && store.list && sessions?.every(({ key }) => key !== undefined))
+      if (entry.isFolder && store.list && sessions?.every((session) => isInFileOf(entry.path, session)))
         return this.folder(entry.path, depth, isWanted ? sessions : []);
       if (sessions && isWanted) return sessions;
       if (sessions && depth.folders > 0) return [];
