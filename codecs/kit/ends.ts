@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../schemas';
 import type { Host } from '../store';
-import { concatBytes, contentChunks, forEachLine } from './files';
+import { concatBytes } from './bytes';
+import { contentChunks, forEachLine } from './files';
 import { lineReader, parseRecords } from './jsonl';
 import { Notes } from './notes';
 import { decodeText } from './text';
