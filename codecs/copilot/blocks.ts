@@ -1,5 +1,6 @@
 import type { Block, JsonObject, ToolResultBlock } from '../../schemas';
-import { imageBlock, injectedBlock, isImage, resultBlock, textBlock } from '../kit/blocks';
+import { binaryArtifact } from '../kit/artifacts';
+import { imageBlock, injectedBlock, isImage, resultBlock, textBlock, thinkingBlock } from '../kit/blocks';
 import { asInteger, asObject, asObjects, asString, asText, defined, isObject } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { isBlank } from '../kit/text';
@@ -38,7 +39,7 @@ function binaryBlock(item: JsonObject, { assets }: Place): Block | undefined {
   if (typeof data !== 'string') return undefined;
   if (media_type?.startsWith('image/')) return imageBlock(media_type, data);
   const name = asText(item.displayName) ?? media_type ?? 'file';
-  return { type: 'artifact', artifact: { id: name, name, source: defined({ type: 'base64', data, media_type }) } };
+  return binaryArtifact(name, name, data, media_type);
 }
 
 function attachmentBlock(attachment: JsonObject, sent: string, place: Place): Block | [] {
@@ -69,8 +70,7 @@ export function replyBlocks(data: JsonObject, earlier: string | undefined, { lin
   const thought = asText(data.reasoningText) ?? earlier;
   const [signature, encrypted] = [asText(data.reasoningOpaque), asText(data.encryptedContent)];
   const blocks: Block[] = [];
-  if (thought || signature || encrypted)
-    blocks.push(defined({ type: 'thinking', text: thought ?? '', signature, encrypted }));
+  if (thought || signature || encrypted) blocks.push(thinkingBlock(thought ?? '', signature, encrypted));
   if (asText(data.content)) blocks.push(textBlock(asString(data.content) ?? ''));
   for (const request of asObjects(data.toolRequests))
     blocks.push(defined({ type: 'tool_use', id: asString(request.toolCallId) ?? '', tool: commonTool(request), line }));

@@ -1,5 +1,6 @@
 import type { Block, JsonObject, Message } from '../../schemas';
-import { concatBytes } from '../kit/files';
+import { thinkingBlock } from '../kit/blocks';
+import { concatBytes } from '../kit/bytes';
 import { asArray, asCount, asObject, asObjects, asString, asText, defined, parseJson } from '../kit/json';
 import { decodeText } from '../kit/text';
 import { archive } from '../kit/transcript';
@@ -15,7 +16,7 @@ import {
   userMessage,
   words,
 } from './blocks';
-import { fromBase64, storedText } from './bytes';
+import { salvageBase64, storedText } from './bytes';
 
 const TURN_KINDS = new Set<unknown>(['assistant', 'interrupted', 'background_command']);
 
@@ -62,7 +63,7 @@ function turnMessages(turn: JsonObject, place: Place): Message[] {
 }
 
 const thought = ({ text, signature, encrypted }: JsonObject): Block =>
-  defined({ type: 'thinking', text: asString(text) ?? '', signature: asText(signature), encrypted: asText(encrypted) });
+  thinkingBlock(asString(text) ?? '', asText(signature), asText(encrypted));
 
 /** Schema 3: a log that commits a whole turn at a time, and now and then replaces the whole state. */
 export class TurnLog {
@@ -132,7 +133,7 @@ export class TurnLog {
   }
 
   private assembledState(): JsonObject {
-    const pieces = this.chunks.splice(0).map(({ base64 }) => fromBase64(asString(base64) ?? ''));
+    const pieces = this.chunks.splice(0).map(({ base64 }) => salvageBase64(asString(base64) ?? ''));
     return asObject(parseJson(decodeText(concatBytes(pieces))));
   }
 }

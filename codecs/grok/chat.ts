@@ -1,6 +1,15 @@
 import type { Block, Json, JsonObject, Message, Tool } from '../../schemas';
-import { imageFromUrl, injectedBlock, isText, type Part, resultBlock, textBlock, textOf } from '../kit/blocks';
-import { asObject, asObjects, asString, asText, defined, parseJson } from '../kit/json';
+import {
+  imageFromUrl,
+  injectedBlock,
+  isText,
+  type Part,
+  resultBlock,
+  textBlock,
+  textOf,
+  thinkingBlock,
+} from '../kit/blocks';
+import { asObject, asObjects, asString, asText, defined, unwrapJson } from '../kit/json';
 import type { Notes } from '../kit/notes';
 import { isBlank, isWrappedIn } from '../kit/text';
 import { rawTool } from '../kit/tools';
@@ -103,11 +112,11 @@ export class ChatLog {
     const calls = asObjects(tool_calls).map((call): Block => {
       const { name, arguments: input = '{}' } = call.function ? asObject(call.function) : call;
       const id = asString(call.id) ?? '';
-      const tool = commonTool(asString(name) ?? '', (typeof input === 'string' ? parseJson(input) : input) ?? input);
+      const tool = commonTool(asString(name) ?? '', unwrapJson(input) ?? null);
       this.tools.set(id, tool);
       return { type: 'tool_use', id, tool, line };
     });
-    const thought: Block[] = reasoning ? [{ type: 'thinking', text: reasoning }] : [];
+    const thought: Block[] = reasoning ? [thinkingBlock(reasoning)] : [];
     const stop_reason = calls.length > 0 ? 'tool_use' : undefined;
     this.push('assistant', thought.concat(this.parts(content, line), calls), line, {
       model: asText(model_id),

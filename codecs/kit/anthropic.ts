@@ -1,5 +1,6 @@
-import type { ArtifactBlock, Block, Json, JsonObject, Usage } from '../../schemas';
-import { imageBlock, imageFromUrl, type Part, resultBlock, textBlock, usageOf } from './blocks';
+import type { Block, Json, JsonObject, Usage } from '../../schemas';
+import { binaryArtifact, textArtifact } from './artifacts';
+import { imageBlock, imageFromUrl, type Part, resultBlock, textBlock, thinkingBlock, usageOf } from './blocks';
 import { asObject, asString, defined, isObject, lookUp } from './json';
 import type { Notes } from './notes';
 import { typeCall } from './tools';
@@ -15,15 +16,11 @@ function image({ source }: JsonObject): Part | undefined {
   return typeof url === 'string' ? imageFromUrl(url) : undefined;
 }
 
-function document({ source, title }: JsonObject): ArtifactBlock | undefined {
+function document({ source, title }: JsonObject): Block | undefined {
   const { type, data, media_type } = asObject(source);
   if (typeof data !== 'string') return undefined;
   const name = asString(title) ?? 'document';
-  const bytes = type === 'text' ? ({ type: 'text', text: data } as const) : ({ type: 'base64', data } as const);
-  return {
-    type: 'artifact',
-    artifact: { id: name, name, source: defined({ ...bytes, media_type: asString(media_type) }) },
-  };
+  return (type === 'text' ? textArtifact : binaryArtifact)(name, name, data, asString(media_type));
 }
 
 function resultPart(value: Json, { notes }: Place): Part {
@@ -55,8 +52,7 @@ const call = ({ id, name, input }: JsonObject, { line }: Place): Block | undefin
 
 const BLOCKS: Record<string, (block: JsonObject, place: Place) => Block | undefined> = {
   text: ({ text }) => (typeof text === 'string' ? textBlock(text) : undefined),
-  thinking: ({ thinking, signature }) =>
-    defined({ type: 'thinking', text: asString(thinking) ?? '', signature: asString(signature) || undefined }),
+  thinking: ({ thinking, signature }) => thinkingBlock(asString(thinking) ?? '', asString(signature) || undefined),
   redacted_thinking: ({ data }) => ({ type: 'thinking', text: '', encrypted: asString(data) ?? '' }),
   image,
   document,

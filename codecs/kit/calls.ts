@@ -63,6 +63,10 @@ export function understand(tool: Tool): Call {
   return (known ? known(tool.input) : typeCallLoosely(tool.tool_name, tool.input)) || tool;
 }
 
+/** For plan tools that want an id on each item. */
+export const numberedTodos = (todos: readonly Todo[]) =>
+  todos.map((todo, index) => ({ id: String(index + 1), ...todo }));
+
 /** The files that a call sets out to change. */
 export function filesChanged(call: Call): string[] {
   if (call.name === 'Write' || call.name === 'Edit' || call.name === 'MultiEdit') return [call.file_path];
@@ -70,4 +74,13 @@ export function filesChanged(call: Call): string[] {
   return call.changes.flatMap((change) =>
     change.kind === 'update' && change.moveTo ? [change.path, change.moveTo] : change.path,
   );
+}
+
+const ROOTED = /^(?:[/\\~]|[A-Za-z]:)/;
+
+/** For agents whose file tools refuse a relative path. The path keeps its spelling, which results may repeat. */
+export function withAbsolutePath(call: Call, cwd: string | undefined): Call {
+  if (!cwd || !('file_path' in call) || ROOTED.test(call.file_path)) return call;
+  const separator = /[/\\]$/.test(cwd) ? '' : cwd.startsWith('/') ? '/' : '\\';
+  return { ...call, file_path: cwd + separator + call.file_path };
 }

@@ -1,7 +1,21 @@
 const decoder = new TextDecoder();
+const encoder = new TextEncoder();
 
 /** UTF-8 bytes as text, less a byte order mark. */
 export const decodeText = (bytes: Uint8Array) => decoder.decode(bytes);
+
+/** A file's bytes as text, where they are text. */
+export function decodeIfText(bytes: Uint8Array): string | undefined {
+  try {
+    return bytes.includes(0) ? undefined : new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+export const encodeText = (text: string) => encoder.encode(text);
+
+export const byteLength = (text: string) => encodeText(text).length;
 
 export const isBlank = (text: string) => !/\S/.test(text);
 
@@ -37,21 +51,4 @@ export function tagged(text: string, tag: string): string | undefined {
 export function isWrappedIn(text: string, tag: string): boolean {
   const trimmed = text.trim();
   return trimmed.startsWith(`<${tag}>`) && trimmed.endsWith(`</${tag}>`);
-}
-
-/** A path as a `file:` URL. */
-export function fileUrl(path: string): string {
-  const rooted = /^[A-Za-z]:[\\/]/.test(path) ? `/${path.replaceAll('\\', '/')}` : path.replace(/^\/?/, '/');
-  return `file://${encodeURI(rooted.toWellFormed()).replace(/[?#]/g, encodeURIComponent)}`;
-}
-
-/** The path that a `file:` URL names. Anything else comes back as it is. */
-export function pathOfUrl(url: string): string {
-  if (!url.startsWith('file://')) return url;
-  const path = url.slice('file://'.length).replace(/^\/(?=[A-Za-z](:|%3A))/i, '');
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
 }

@@ -1,7 +1,7 @@
 import type { Hit } from './types';
 
 /** The place in UTF-16 units that lies `count` Unicode characters after `from`. */
-export function advance(text: string, from: number, count: number): number {
+function advance(text: string, from: number, count: number): number {
   let at = from;
   for (let left = count; left > 0 && at < text.length; left--) at += (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1;
   return at;

@@ -3,14 +3,14 @@ import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { GeneratorMetadata, Step } from '../../codecs/antigravity/trajectory.generated';
 import { Prompt, ShellOutput } from '../../codecs/cursor/agent.generated';
-import { toHex } from '../../codecs/kit/binary';
+import { toHex } from '../../codecs/kit/bytes';
 import { decode, encode } from '../../codecs/kit/protobuf';
 import { generate, generatedPath, protoFiles } from '../../scripts/protobuf.mjs';
 import { Notes, TxcriptError } from '../../src';
 import { codesOf } from '../support/build';
 import { fixtureFile } from '../support/fixtures';
+import { loadNamed } from '../support/load';
 import { scratchFolder, writeFile } from '../support/scratch';
-import { loadNamed } from '../support/stored';
 import { noise, wire } from '../support/wire';
 
 test.each(protoFiles())('the code made from %s is up to date', (path) => {
