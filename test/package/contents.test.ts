@@ -21,6 +21,8 @@ test('the tarball holds the build, the manual and the licences, and nothing else
     'README.md',
     'dist/THIRD-PARTY-NOTICES.txt',
     'dist/cli/package.json',
+    'dist/web/index.html',
+    'dist/web/page.css',
     'package.json',
   ]);
 });

@@ -228,7 +228,7 @@ test('a session of 10,000 messages scrolls smoothly, and a search lands deep in 
   await page.locator('#m1').waitFor();
   expect(await timeScrolling(shown(page), '10,000 messages')).toBeLessThan(SLOWEST_MEDIAN_FRAME);
   await page.keyboard.press('End');
-  await page.locator('#m10000').waitFor();
+  await eventually(() => isOnScreen(page.locator('#m10000'))).toBe(true);
   await page.getByRole('searchbox').fill('number 1717.');
   await page.locator('.hit').click();
   await eventually(() => isOnScreen(page.locator('#m6869'))).toBe(true);

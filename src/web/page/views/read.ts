@@ -66,6 +66,12 @@ export function readView(context: ViewContext): View {
     return messages;
   }
   const list = new LongList(scroller, { count: outline.messages, batch: BATCH, height: MESSAGE_HEIGHT, make });
+  // The browser's own End aims at the guessed height, and lands short if a batch arrives on the way.
+  scroller.addEventListener('keydown', async (event) => {
+    if (event.key !== 'End' || event.shiftKey) return;
+    event.preventDefault();
+    (await shownAt(list, outline.messages - 1))?.scrollIntoView({ block: 'end' });
+  });
   const header = [transcriptHtml(outline.headerHtml), noteList(outline.notes), ...asideLinks(context)];
   return { element: el('div', {}, ...header, list.element), goTo: (message, words) => goTo(list, message, words) };
 }
