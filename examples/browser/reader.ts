@@ -31,7 +31,7 @@ export function showConversation(converter: Converter, { header, length }: Resul
   );
   const reveal = (page: Element) => {
     watcher?.unobserve(page);
-    fill(page, converter, pages.indexOf(page) * PAGE_LENGTH);
+    return fill(page, converter, pages.indexOf(page) * PAGE_LENGTH);
   };
   watcher?.disconnect();
   watcher = new IntersectionObserver(
@@ -45,5 +45,12 @@ export function showConversation(converter: Converter, { header, length }: Resul
   reader.scrollTop = 0;
   for (const page of pages) watcher.observe(page);
   // So that a jump to the end lands on the last message.
-  for (const page of pages.slice(-2)) reveal(page);
+  const ending = Promise.all(pages.slice(-2).map(reveal));
+  // The browser's own End glides, and lands short if a page is filled on the way.
+  reader.onkeydown = async (event) => {
+    if (event.key !== 'End' || event.shiftKey) return;
+    event.preventDefault();
+    await ending;
+    reader.scrollTop = reader.scrollHeight;
+  };
 }
