@@ -9,8 +9,10 @@ import { dataFolderAt } from '../kit/stores/folders';
 import { kept } from '../kit/stores/following';
 import { asCount, asText, defined } from '../kit/values/json';
 import { RolloutReader } from './read';
-import { historyBase } from './records';
+import { historyBase, RECORD_START, SCREEN_COPY } from './records';
 import { type Rollout, readHeader, readTitles, rolloutsIn, sessionFolders } from './rollouts';
+
+const BULK = { start: SCREEN_COPY, marks: [RECORD_START] };
 
 /** Gives a reader the records of one rollout whose ordinals are from `start` up to `end`. */
 function partFold(reader: RolloutReader, start: number, end: number): Omit<Fold, 'finish'> {
@@ -29,7 +31,7 @@ function partFold(reader: RolloutReader, start: number, end: number): Omit<Fold,
       return false;
     },
   };
-  return { add, recall, skips: reader.skips };
+  return { add, recall, skips: reader.skips, bulk: BULK };
 }
 
 /** The same for a whole rollout that is in no store. */

@@ -12,13 +12,14 @@ export const isRolloutRecord = (record: JsonObject) =>
   record.record_type === 'state' ||
   isBareHeader(record);
 
-const SCREEN_COPY =
+export const RECORD_START = '{"timestamp":"';
+export const SCREEN_COPY =
   /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"event_msg","payload":\{"type":"item_completed",[^{]{0,200}"item":\{"type":"(?:CommandExecution|Reasoning|AgentMessage|UserMessage)"/;
 const SHORTEST_BULK = 1500;
 
 /** Whether a line is the screen's long copy of an item, and whole: a torn one may have another record after it. */
 export const isBulkyScreenCopy = (line: string) =>
-  line.length > SHORTEST_BULK && SCREEN_COPY.test(line) && line.endsWith('}}') && !line.includes('{"timestamp":"', 1);
+  line.length > SHORTEST_BULK && SCREEN_COPY.test(line) && line.endsWith('}}') && !line.includes(RECORD_START, 1);
 
 /** What a rollout's first line says, in any generation. */
 export const headerOf = (record: JsonObject | undefined): JsonObject =>

@@ -39,6 +39,7 @@ function messagesOf(entries: readonly PiEntry[]): Message[] {
 export class PiReader implements Fold {
   readonly recall: Recall = {
     words: ['"session_info"', '"role":"system"'],
+    isWrittenOnce: true,
     add: (record) => {
       this.#hasGap = true;
       if (record.type === 'session') this.#header ??= record;

@@ -48,8 +48,8 @@ export async function withReadingShown<Result>(host: Host, work: () => Promise<R
   const { read, stream } = host;
   const count = byteProgress('working through');
   host.read = async (...range) => count(await read(...range));
-  host.stream = async function* (path) {
-    for await (const chunk of stream(path)) yield count(chunk);
+  host.stream = async function* (...file) {
+    for await (const chunk of stream(...file)) yield count(chunk);
   };
   try {
     return await work();

@@ -61,12 +61,16 @@ function leadsToFolder(path: string): boolean {
   }
 }
 
-function* chunks(path: string, start: number, end: number, firstLength: number): Generator<Uint8Array> {
+/** A Buffer finds a byte several times as fast as a plain array does. */
+const roomFor = (length: number, into?: Uint8Array) =>
+  into && into.length >= length ? Buffer.from(into.buffer, into.byteOffset, length) : Buffer.allocUnsafe(length);
+
+function* chunks(path: string, start: number, end: number, firstLength: number, room: (length: number) => Buffer) {
   const file = attempt(path, () => openSync(path, 'r'));
   try {
     const size = Math.min(end, fstatSync(file).size);
     for (let at = start, length = firstLength; at < size; length = Math.min(length * 2, LARGEST_CHUNK_BYTES)) {
-      const buffer = Buffer.allocUnsafe(Math.min(length, size - at));
+      const buffer = room(Math.min(length, size - at));
       const count = attempt(path, () => readSync(file, buffer, 0, buffer.length, at));
       if (count === 0) return;
       at += count;
@@ -103,12 +107,15 @@ export function nodeHost({ env: given = process.env, home, cwd = process.cwd() }
       ),
     list: async (folder) => list(folder),
     stat: async (path) => stat(path),
-    async read(path, start = 0, end = Number.POSITIVE_INFINITY) {
-      const pieces = [...chunks(path, start, end, 2 ** 30)];
+    async read(path, start = 0, end = Number.POSITIVE_INFINITY, into) {
+      const pieces: Uint8Array[] = [];
+      // A read can come up short, and the next must not overwrite it.
+      const room = (length: number) => roomFor(length, pieces.length === 0 ? into : undefined);
+      for (const piece of chunks(path, start, end, 2 ** 30, room)) pieces.push(piece);
       return pieces.length === 1 && pieces[0] ? pieces[0] : Buffer.concat(pieces);
     },
-    async *stream(path) {
-      yield* chunks(path, 0, Number.POSITIVE_INFINITY, FIRST_CHUNK_BYTES);
+    async *stream(path, into) {
+      yield* chunks(path, 0, Number.POSITIVE_INFINITY, FIRST_CHUNK_BYTES, (length) => roomFor(length, into));
     },
     ensureRoom: async (bytes) => (await import('./memory')).ensureRoom(bytes),
     openDatabase: async (path) => (await import('./sqlite')).openDatabase(host, path),

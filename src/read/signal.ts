@@ -24,9 +24,9 @@ export async function untilAborted<Result, Warning>(
     signal,
     list: (folder) => check().then(() => system.list(folder)),
     stat: (path) => check().then(() => system.stat(path)),
-    read: (path, start, end) => check().then(() => system.read(path, start, end)),
-    async *stream(path) {
-      for await (const chunk of system.stream(path)) yield check().then(() => chunk);
+    read: (...range) => check().then(() => system.read(...range)),
+    async *stream(...file) {
+      for await (const chunk of system.stream(...file)) yield check().then(() => chunk);
     },
   };
   signal.throwIfAborted();

@@ -220,8 +220,9 @@ describe('a long archive', () => {
       { liveOnly: true, now },
       { ...USUAL_REACH, searched: 16e6 },
     );
-    // Copilot's summary quotes every prompt, so all of its archive is searched.
-    if (harness !== 'copilot') expect(host.bytes).toBeLessThan(4e6);
+    // Copilot's summary quotes every prompt, and pi writes a name only once, so all of their archives are searched.
+    if (harness === 'copilot' || harness === 'pi') expect(isFromEnd(read)).toBe(true);
+    else expect(host.bytes).toBeLessThan(4e6);
     expect(liveContextOf(read)).toEqual(liveContextOf(await loadSession(host, { harness, path }, { now })));
   });
 
@@ -236,21 +237,6 @@ describe('a long archive', () => {
     expect(liveContextOf(rewound)).toEqual(liveContextOf(await load(false)));
     expect(rewound.transcript.messages).toHaveLength(4);
     expect(rewound.transcript.messages.at(-1).origin.end).toBe(statSync(path).size);
-  });
-
-  test('of over 64 MiB is left unread by a handoff, which still has the goal and the open todos', () => {
-    const home = scratchHome();
-    const path = writeArchivedSession('pi', home, home, { ...size, calls: 700 });
-    const todos = [{ content: 'Round the total', status: 'pending' }];
-    const call = `"id":"call_650","name":"TodoWrite","arguments":${JSON.stringify({ todos })}`;
-    writeFileSync(
-      path,
-      readFileSync(path, 'utf8').replace('"id":"call_650","name":"bash","arguments":{"command":"ls"}', call),
-    );
-    const { stdout, stderr } = txcript(home, ['handoff', path]);
-    expect(stderr).toContain('earlier turns');
-    for (const text of ['The first prompt', '[pending] Round the total', 'since its last summary', ...LIVE])
-      expect(stdout).toContain(text);
   });
 
   test('is not read to reopen the session in its own agent, and nor is the rest', async () => {

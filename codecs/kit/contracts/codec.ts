@@ -60,6 +60,8 @@ export interface Recall {
   words: readonly string[];
   /** Returns true to be given the very next record too. */
   add(record: JsonObject): boolean | undefined;
+  /** The agent does not repeat this state, so all of a gap of up to 1 GiB is searched for it. */
+  isWrittenOnce?: boolean;
   /** Of a very long gap only the two ends are searched, unless this says, once the log is read, that state is missing. */
   isIncomplete?(): boolean | Promise<boolean>;
 }
@@ -68,6 +70,11 @@ export interface Recall {
 export interface Fold {
   /** Whether a line is bulk that the reader has no use for, so that it need not be parsed. */
   skips?: (text: string) => boolean;
+  /**
+   * How the lines that `skips` looks for start, and words that tell of a further record on a torn line. Of a long such
+   * line with none of these words, `skips` is given only the two ends, and the rest is not decoded.
+   */
+  bulk?: { start: RegExp; marks: readonly string[] };
   /** With this, the driver may leave a gap in the log, up to a little before its last checkpoint. */
   recall?: Recall;
   add(record: JsonObject, line: number): void;

@@ -38,9 +38,10 @@ export interface Host {
   /** Empty if the folder does not exist. */
   list(folder: string): Promise<Entry[]>;
   stat(path: string): Promise<FileStat | undefined>;
-  read(path: string, start?: number, end?: number): Promise<Uint8Array>;
-  /** The bytes that the file had when it was opened, however it grows meanwhile. */
-  stream(path: string): AsyncIterable<Uint8Array>;
+  /** A host may put the bytes in `into`, where they fit, and give a view of it. */
+  read(path: string, start?: number, end?: number, into?: Uint8Array): Promise<Uint8Array>;
+  /** The bytes that the file had when it was opened, however it grows meanwhile. Each chunk may be a view of `into`. */
+  stream(path: string, into?: Uint8Array): AsyncIterable<Uint8Array>;
   openDatabase(path: string): Promise<Database>;
   /** Throws `too_large` unless memory has room for a text of so many bytes, beside what has been read. */
   ensureRoom?(bytes: number): Promise<void>;

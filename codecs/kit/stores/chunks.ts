@@ -8,11 +8,24 @@ const LARGEST_STEP = 1024 * 1024;
 /** Whether the middle of a file can be read without all that comes before it. A file in a ZIP is inflated from its start. */
 export const isSeekable = (path: string) => archivesOn(path).length === 0;
 
+let spare: Uint8Array | undefined;
+
+/** Chunks that are each valid only until the next is asked for. Fresh memory costs ten times as much as reading into it. */
+export async function* throughOneBuffer(read: (into: Uint8Array) => AsyncIterable<Uint8Array>) {
+  const into = spare ?? new Uint8Array(LARGEST_STEP);
+  spare = undefined;
+  try {
+    yield* read(into);
+  } finally {
+    spare = into;
+  }
+}
+
 /** A stretch of a file's bytes. */
-export async function* chunksBetween(host: Host, path: string, start: number, end: number): AsyncGenerator<Uint8Array> {
+export async function* chunksBetween(host: Host, path: string, start: number, end: number, into?: Uint8Array) {
   if (isSeekable(path)) {
     for (let at = start, step = FIRST_STEP; at < end; at += step, step = Math.min(step * 2, LARGEST_STEP))
-      yield await host.read(path, at, Math.min(end, at + step));
+      yield await host.read(path, at, Math.min(end, at + step), into);
     return;
   }
   let at = 0;

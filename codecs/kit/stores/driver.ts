@@ -7,9 +7,10 @@ import type { LoadContext } from '../contracts/store';
 import { lineReader } from '../formats/jsonl';
 import { foldSource, isIndented } from '../formats/log-or-document';
 import { liveCallIds, withSubagents } from '../model/transcript';
-import { isBlank } from '../values/text';
-import { cancellable, chunksBetween } from './chunks';
-import { contentChunks, forEachLine, forEachLineIn, readFileText } from './files';
+import { decodeText, isBlank } from '../values/text';
+import { skipsUndecoded } from './bulk';
+import { cancellable, chunksBetween, throughOneBuffer } from './chunks';
+import { contentChunks, forEachLine, forEachRawLine, readFileText } from './files';
 import { kept } from './following';
 import { StateNeeded, skipArchive } from './live-end';
 import { PartIndex } from './part-index';
@@ -35,12 +36,14 @@ export async function feedLog(host: Host, path: string, fold: Omit<Fold, 'finish
   const start = live?.start ?? 0;
   const { linesBefore = 0, ends } = parts?.add(path, start) ?? {};
   const read = lineReader((record, line) => fold.add(record, line), notes, fold.skips, linesBefore);
-  const chunks = live ? chunksBetween(host, path, start, live.end) : contentChunks(host, path);
-  const visit = (line: string, end: number) => {
+  const chunks = throughOneBuffer((into) =>
+    live ? chunksBetween(host, path, start, live.end, into) : contentChunks(host, path, into),
+  );
+  const visit = (line: Uint8Array, end: number) => {
     ends?.push(start + end);
-    read(line);
+    read(skipsUndecoded(fold, line) ? '' : decodeText(line));
   };
-  await forEachLineIn(watched(chunks, path, start, context), visit, host);
+  await forEachRawLine(watched(chunks, path, start, context), visit, host);
   if (live && !live.isAllSearched && (await fold.recall?.isIncomplete?.())) throw new StateNeeded();
 }
 

@@ -5,6 +5,7 @@ import type { Entry, Host } from '../contracts/host';
 import { concatBytes } from '../values/bytes';
 import { parseJson } from '../values/json';
 import { decodeText } from '../values/text';
+import { throughOneBuffer } from './chunks';
 
 export const NEWLINE = 0x0a;
 /** V8's longest string. No agent can read a longer line either. */
@@ -17,14 +18,15 @@ export const isZstd = (bytes: Uint8Array) =>
   bytes[0] === 0x28 && bytes[1] === 0xb5 && bytes[2] === 0x2f && bytes[3] === 0xfd;
 
 /** A file's bytes, inflated if it is zstd. */
-export async function* contentChunks(host: Host, path: string): AsyncGenerator<Uint8Array> {
+export async function* contentChunks(host: Host, path: string, into?: Uint8Array): AsyncGenerator<Uint8Array> {
   const inflated: Uint8Array[] = [];
   let zstd: Decompress | false | undefined;
-  for await (const chunk of host.stream(path)) {
+  for await (const chunk of host.stream(path, into)) {
     zstd ??= isZstd(chunk) && new Decompress((bytes) => inflated.push(bytes));
     if (!zstd) yield chunk;
     for (let at = 0; zstd && at < chunk.length; at += ZSTD_SLICE) {
-      inflate(zstd, chunk.subarray(at, at + ZSTD_SLICE), false);
+      // The inflater keeps what it is given until a block is whole.
+      inflate(zstd, new Uint8Array(chunk.subarray(at, at + ZSTD_SLICE)), false);
       yield* inflated.splice(0);
     }
   }
@@ -71,7 +73,7 @@ type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 /** Takes a line and where it ends, in bytes. Returning false stops the reading. */
 type LineVisitor<Line = string> = (line: Line, end: number) => unknown;
 
-/** With a `host`, it stops before what is read can fill the memory. */
+/** A line is valid for as long as its chunk. With a `host`, it stops before what is read can fill the memory. */
 export async function forEachRawLine(chunks: Chunks, visit: LineVisitor<Uint8Array>, host?: Host): Promise<void> {
   const line = textGatherer('one line', host);
   let offset = 0;
@@ -82,7 +84,7 @@ export async function forEachRawLine(chunks: Chunks, visit: LineVisitor<Uint8Arr
       start = end + 1;
       if (visit(line.take(), offset + start) === false) return;
     }
-    if (start < chunk.length) line.add(chunk.subarray(start));
+    if (start < chunk.length) line.add(new Uint8Array(chunk.subarray(start)));
     offset += chunk.length;
     await line.checkRoom(chunk);
   }
@@ -94,7 +96,11 @@ export const forEachLineIn = (chunks: Chunks, visit: LineVisitor, host?: Host) =
 
 /** Streams a file's lines, of any number and length. */
 export const forEachLine = (host: Host, path: string, visit: LineVisitor) =>
-  forEachLineIn(contentChunks(host, path), visit, host);
+  forEachLineIn(
+    throughOneBuffer((into) => contentChunks(host, path, into)),
+    visit,
+    host,
+  );
 
 export async function readFileText(host: Host, path: string): Promise<string> {
   const text = textGatherer('a document that has to be read whole', host);

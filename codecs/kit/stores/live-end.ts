@@ -11,6 +11,8 @@ const MIB = 1024 * 1024;
 /** The share of `searched` that each of the two ends has. */
 const END_SHARE = 1 / 16;
 export const LONGEST_LOOK_BACK = 16 * MIB;
+/** It takes about a quarter of a second. */
+export const LONGEST_SEARCH = 1024 * MIB;
 
 /** How much of a log is looked at besides its live end, in bytes. */
 export interface Reach {
@@ -68,7 +70,7 @@ export async function skipArchive(
   );
   if (!last) return undefined;
   const start = await log.lineAfter(last.at - lookBack - 1, size);
-  const isAllSearched = start <= searched;
+  const isAllSearched = start <= Math.max(searched, recall.isWrittenOnce ? LONGEST_SEARCH : 0);
   const end = Math.ceil(searched * END_SHARE);
   await log.recall(recall, 0, isAllSearched ? start : end);
   if (!isAllSearched) await log.recall(recall, await log.lineAfter(start - end, start), start);

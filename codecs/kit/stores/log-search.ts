@@ -3,7 +3,7 @@ import type { Recall } from '../contracts/codec';
 import type { Host } from '../contracts/host';
 import { parseRecords } from '../formats/jsonl';
 import { decodeText } from '../values/text';
-import { cancellable, chunksBetween, isSeekable } from './chunks';
+import { cancellable, chunksBetween, isSeekable, throughOneBuffer } from './chunks';
 import { forEachRawLine, NEWLINE } from './files';
 import { wordSearch } from './word-search';
 
@@ -64,6 +64,7 @@ export class LogSearch {
   }
 
   #chunks(start: number, end: number) {
-    return cancellable(chunksBetween(this.host, this.path, start, end), this.signal);
+    const chunks = throughOneBuffer((into) => chunksBetween(this.host, this.path, start, end, into));
+    return cancellable(chunks, this.signal);
   }
 }

@@ -3,9 +3,13 @@ import { encodeText } from '../values/text';
 const GRAM = 4;
 
 /** Sixteen bits that follow from the four bytes at a place. */
-function hashAt(bytes: Uint8Array, at: number): number {
-  const low = (bytes[at] as number) | ((bytes[at + 1] as number) << 8);
-  return Math.imul(low | ((bytes[at + 2] as number) << 16) | ((bytes[at + 3] as number) << 24), 0x9e3779b1) >>> 16;
+const hashAt = (view: DataView, at: number) => Math.imul(view.getInt32(at, true), 0x9e3779b1) >>> 16;
+
+const viewOf = ({ buffer, byteOffset, length }: Uint8Array) => new DataView(buffer, byteOffset, length);
+
+function standsAt(bytes: Uint8Array, start: number, word: Uint8Array): boolean {
+  for (let at = 0; at < word.length; at++) if (bytes[start + at] !== word[at]) return false;
+  return true;
 }
 
 /**
@@ -19,18 +23,19 @@ export function wordSearch(words: readonly string[]): (bytes: Uint8Array) => boo
   const places = new Map<number, [word: Uint8Array, offset: number][]>();
   for (const word of wanted) {
     for (let offset = 0; offset < stride; offset++) {
-      const hash = hashAt(word, offset);
+      const hash = hashAt(viewOf(word), offset);
       isKnown[hash] = 1;
       places.set(hash, [...(places.get(hash) ?? []), [word, offset]]);
     }
   }
-  const isWordAt = (bytes: Uint8Array, at: number) =>
-    places
-      .get(hashAt(bytes, at))
-      ?.some(([word, offset]) => word.every((byte, index) => bytes[at - offset + index] === byte));
+  const isWordAt = (bytes: Uint8Array, at: number, hash: number) =>
+    places.get(hash)?.some(([word, offset]) => standsAt(bytes, at - offset, word));
   return (bytes) => {
-    for (let at = 0, last = bytes.length - GRAM; at <= last; at += stride)
-      if (isKnown[hashAt(bytes, at)] && isWordAt(bytes, at)) return true;
+    const view = viewOf(bytes);
+    for (let at = 0, last = bytes.length - GRAM; at <= last; at += stride) {
+      const hash = hashAt(view, at);
+      if (isKnown[hash] && isWordAt(bytes, at, hash)) return true;
+    }
     return false;
   };
 }

@@ -48,8 +48,8 @@ export class Trace {
       realPath: (path) => this.#ask('r', path, () => base.realPath(path)),
       list: (folder) => this.#ask('l', folder, () => base.list(folder)),
       stat: (path) => this.#stat(path),
-      read: (path, start, end) => this.#ask('f', path, () => base.read(path, start, end)),
-      stream: (path) => this.#stream(path),
+      read: (path, ...rest) => this.#ask('f', path, () => base.read(path, ...rest)),
+      stream: (path, into) => this.#stream(path, into),
       openDatabase: (path) => this.#openDatabase(path),
     };
   }
@@ -105,10 +105,10 @@ export class Trace {
     };
   }
 
-  async *#stream(path: string): AsyncGenerator<Uint8Array> {
+  async *#stream(path: string, into?: Uint8Array): AsyncGenerator<Uint8Array> {
     await this.#note('f', path);
     try {
-      yield* this.base.stream(path);
+      yield* this.base.stream(path, into);
     } catch (error) {
       this.spoil();
       throw error;

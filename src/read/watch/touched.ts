@@ -17,10 +17,10 @@ export class TouchedFiles {
       ...inner,
       stat: (path) => touch(path).then(() => inner.stat(path)),
       list: (folder) => touch(folder).then(() => inner.list(folder)),
-      read: (path, start, end) => touch(path).then(() => inner.read(path, start, end)),
-      async *stream(path) {
+      read: (path, ...rest) => touch(path).then(() => inner.read(path, ...rest)),
+      async *stream(path, into) {
         await touch(path);
-        yield* inner.stream(path);
+        yield* inner.stream(path, into);
       },
       async openDatabase(path) {
         await touch(path);

@@ -41,9 +41,9 @@ export function withArchives(outer: Host): Host {
     ...outer,
     list: async (folder) => (await systemOf(folder)).list(folder),
     stat: async (path) => (await systemOf(path)).stat(path),
-    read: async (path, start, end) => (await systemOf(path)).read(path, start, end),
-    async *stream(path) {
-      yield* (await systemOf(path)).stream(path);
+    read: async (path, ...rest) => (await systemOf(path)).read(path, ...rest),
+    async *stream(path, into) {
+      yield* (await systemOf(path)).stream(path, into);
     },
     openDatabase: async (path) =>
       (await systemOf(path)) === outer
