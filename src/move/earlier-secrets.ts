@@ -14,18 +14,36 @@ import { notesOf } from './report';
 
 /** The records of one full context window, which is all that the writer of a summary had in view. */
 const LOOK_BACK_BYTES = 4 * 1024 * 1024;
-/** One summary hands a value on to the next. So far back, only the lines that hold such a value are parsed. */
-const SEARCHED_BYTES = 128 * 1024 * 1024;
+/** More than lies between two summaries, so a value that one hands on to the next stands in every such stretch. */
+const STRETCH_BYTES = 128 * 1024 * 1024;
 /** A commit, a UUID, or a path. */
 const ORDINARY = /^(?:[\da-f]{7,12}|[\da-f]{40}|[\da-f]{8}-[\da-f-]{27})$|\/.*\.\w{1,5}(?::\d+)*$/;
 
-/** The words of the summaries that would be secrets under a secret's name. */
+/** The words of some messages that would be secrets under a secret's name. */
 function suspectsIn(messages: readonly Message[]): string[] {
-  const text = messages.flatMap(({ summary, content }) => (summary ? textOf(content) : [])).join('\n');
+  const text = messages.map(({ content }) => textOf(content)).join('\n');
   const words = new Set(text.split(/[\s"'`\\()[\]<>,;=]+/).map((word) => word.replace(/^\*+|[*.:]+$/g, '')));
   return [...words].filter(
     (word) => word.length < 200 && isDistinct(word) && !ORDINARY.test(word) && isSecretValue(word, ANYTHING, 'setting'),
   );
+}
+
+/** Gives `learn` the records before `end` that hold some words, for as far back as each has been handed on. */
+async function traceBack(log: LogSearch, suspects: string[], end: number, learn: (record: unknown) => string[]) {
+  for (let words = suspects, until = end; words.length > 0 && until > 0; ) {
+    const from = Math.max(0, until - STRETCH_BYTES);
+    const [seen, named] = [new Set<string>(), new Set<string>()];
+    const add = (record: unknown) => {
+      const text = JSON.stringify(record);
+      for (const word of words) if (text.includes(word)) seen.add(word);
+      for (const secret of learn(record)) named.add(secret);
+      return undefined;
+    };
+    await log.recall({ words, add }, from, until);
+    words = words.filter((word) => seen.has(word) && !named.has(word));
+    // The line that was cut in two belongs to the next stretch.
+    until = from > 0 ? await log.lineAfter(from, from + STRETCH_BYTES / 2) : 0;
+  }
 }
 
 /** For a session whose archive was not read: a summary may repeat, bare, a secret that the turns before it named. */
@@ -35,17 +53,20 @@ export async function withEarlierSecretsMasked(host: Host, loaded: LoadedSession
   const path = loaded.parts.find((each) => basename(each) === part);
   if (!path || !start || !leftArchive(loaded.notes)) return loaded;
   const secrets: string[] = [];
-  const learn = (record: unknown) => void maskJson(record, (secret) => secrets.push(secret));
+  function learn(record: unknown): string[] {
+    const { length } = secrets;
+    maskJson(record, (secret) => secrets.push(secret));
+    return secrets.slice(length);
+  }
   const near = Math.max(0, start - LOOK_BACK_BYTES);
   // Parsed, a record is searched several times as fast as with its escapes.
   await forEachLineIn([await host.read(path, near, start)], (line) => learn(parseJson(line) ?? line));
   // Some agents put these on every line.
   const facts = [meta.cwd, meta.git_branch, meta.model, meta.cli_version, meta.id].join('\n');
   const isOpen = (word: string) => !secrets.includes(word) && !facts.includes(word);
-  const words = near > 0 ? suspectsIn(messages).filter(isOpen) : [];
-  const search = new LogSearch(host, path);
-  if (words.length > 0)
-    await search.recall({ words, add: learn }, Math.max(0, near - SEARCHED_BYTES), await search.lineAfter(near, start));
+  const handedOn = messages.filter(({ summary, origin }) => summary || (origin?.start ?? Infinity) <= start);
+  const log = new LogSearch(host, path);
+  if (near > 0) await traceBack(log, suspectsIn(handedOn).filter(isOpen), await log.lineAfter(near, start), learn);
   const notes = notesOf(loaded.notes);
   return { ...loaded, transcript: redactKnown(loaded.transcript, secrets, notes), notes: notes.list() };
 }
