@@ -5,6 +5,7 @@ import { budgetOf } from './budget';
 import { inRange } from './in-range';
 import type { RewriteOptions } from './options';
 import { asksToFit } from './options';
+import { withoutDoomed } from './passes/doomed';
 import { holdsImage, mapImages } from './passes/images';
 import { type Rewritten, rewrite } from './rewrite';
 
@@ -17,12 +18,13 @@ export async function rewriteWithScaling(
   after?: Continuation,
 ): Promise<Rewritten> {
   const { target } = codec;
-  const selected = inRange(given, options, notes);
+  const whole = inRange(given, options, notes);
+  const budget = target && asksToFit(options) ? budgetOf(options, target) : undefined;
+  const selected = budget ? withoutDoomed(whole, budget, options, notes) : whole;
   const others = { ...options, range: undefined };
   const hasImages = selected.messages.some(({ archived, content }) => !archived && content.some(holdsImage));
   if (!hasImages || !target || target.images === 'nowhere') return rewrite(selected, codec, others, notes, after);
   const { scaleImages } = await import('./images/scale');
-  const budget = asksToFit(options) ? budgetOf(options, target) : undefined;
   const { messages, changes } = await scaleImages(selected.messages, target, budget);
   const rewritten = rewrite({ ...selected, messages }, codec, others, notes, after);
   // Fitting may yet have dropped some, so only those that arrive are noted.

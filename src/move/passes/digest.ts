@@ -11,7 +11,10 @@ const OPENING = /^\[(\d+) earlier messages were left out to fit the context wind
 const REQUESTS = '\nThe latest requests among them:';
 const FILES = '\nFiles that those calls changed:';
 /** What the opening, the headings and the label take. */
-export const SHORTEST_DIGEST = 80;
+const SHORTEST_DIGEST = 80;
+const LONGEST_DIGEST = 2500;
+
+export const digestTokens = (budget: number) => SHORTEST_DIGEST + Math.min(LONGEST_DIGEST, Math.floor(budget / 20));
 
 /** The digest of an earlier move, if the block is one. */
 export const digestIn = (block: Block | undefined) =>

@@ -4,7 +4,7 @@ import type { PairedHistory } from '../../../codecs/kit/model/steps';
 import { type Exchange, type Step, stepOf, userStep } from '../../../codecs/kit/model/steps';
 import { groupBy } from '../../../codecs/kit/values/group-by';
 import type { Block } from '../../../schemas';
-import { digestIn, digestOf } from './digest';
+import { digestIn, digestOf, digestTokens } from './digest';
 import { Fitter } from './fitter';
 import { imagesIn, type Piece, piecesOf, REASONING, SAID } from './pieces';
 
@@ -51,6 +51,11 @@ export function fitSteps(history: PairedHistory, maxTokens: number, notes: Notes
   fitter.run();
   if (fitter.isOver())
     throw new TxcriptError('invalid_option', 'the token budget cannot hold even the first request and the last step');
+  return { meta: history.meta, steps: stepsLeft(pieces, maxTokens, notes) };
+}
+
+/** What is left of some pieces, with a digest of what is not. */
+export function stepsLeft(pieces: Piece[], budget: number, notes: Notes): Step[] {
   const steps: Step[] = [];
   let [messages, digestAt] = [0, 0];
   let isAsked = false;
@@ -67,8 +72,8 @@ export function fitSteps(history: PairedHistory, maxTokens: number, notes: Notes
   notes.add('turns_digested', messages);
   const dropped = pieces.filter(({ blocks }) => blocks.length === 0);
   if (dropped[0]) {
-    const digest = digestOf(dropped, messages, fitter.digestTokens);
+    const digest = digestOf(dropped, messages, digestTokens(budget));
     steps.splice(digestAt, 0, userStep([digest], (steps[digestAt - 1] ?? dropped[0].step).answeredAt));
   }
-  return { meta: history.meta, steps };
+  return steps;
 }

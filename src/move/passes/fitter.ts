@@ -1,31 +1,38 @@
 import { injectedBlock, isImage, resultText } from '../../../codecs/kit/model/blocks';
 import { isRequest } from '../../../codecs/kit/model/requests';
 import type { Block } from '../../../schemas';
-import { digestIn, SHORTEST_DIGEST } from './digest';
+import { digestIn, digestTokens } from './digest';
 import { ESSENTIAL, imagesIn, type Piece, REASONING, SAID } from './pieces';
 import { SHORTEST_LENGTH, shorten } from './shorten';
 import { blockTokens } from './tokens';
 
 /** What an old call keeps of its arguments and output. */
-const OLD_WORK_TOKENS = 240;
-const LONGEST_DIGEST = 2500;
+export const OLD_WORK_TOKENS = 240;
 
-function withoutImages(block: Block): Block {
+export function withoutImages(block: Block): Block {
   const count = imagesIn([block]).length;
   const remark = `[${count > 1 ? `${count} images were` : 'An image was'} left out to fit the context window.]`;
   if (isImage(block)) return injectedBlock(remark);
   return count && block.type === 'tool_result' ? { ...block, content: `${resultText(block)}\n${remark}` } : block;
 }
 
-const isUnsaid = ({ rank }: Piece) => rank < SAID;
+export const isUnsaid = ({ rank }: Piece) => rank < SAID;
 const ranked = (pieces: readonly Piece[], rank: number) => pieces.filter((piece) => piece.rank === rank);
+
+/** The pieces but for earlier digests, those of them that may go, and those that go before the newest image. */
+export function standingOf(all: readonly Piece[]) {
+  const pieces = all.filter(({ original }) => !digestIn(original[0]));
+  const newestImage = pieces.findLast(({ original }) => imagesIn(original).length > 0);
+  const lesser = pieces.slice(0, -1).filter(({ rank }) => rank < ESSENTIAL);
+  const spendable = lesser.filter(({ step, rank }) => rank === REASONING || step !== newestImage?.step);
+  return { pieces, newestImage, lesser, spendable };
+}
 
 /**
  * Applies ever harsher measures, each oldest first, and only for as long as the history is over its limits. Pieces are
  * measured from the newest back and no further than it takes to know that, so what is dropped is never read.
  */
 export class Fitter {
-  readonly digestTokens: number;
   /** The pieces that have been measured, which `total` adds up. */
   private readonly measured = new Set<Piece>();
   #total = 0;
@@ -37,7 +44,6 @@ export class Fitter {
     private readonly budget: number,
     private readonly mostItems: number,
   ) {
-    this.digestTokens = SHORTEST_DIGEST + Math.min(LONGEST_DIGEST, Math.floor(budget / 20));
     for (const { blocks } of pieces) this.#items += blocks.length;
   }
 
@@ -47,10 +53,7 @@ export class Fitter {
 
   run(): void {
     const { budget, isOver, hasTooManyItems } = this;
-    const pieces = this.pieces.filter(({ original }) => !digestIn(original[0]));
-    const newestImage = pieces.findLast(({ original }) => imagesIn(original).length > 0);
-    const lesser = pieces.slice(0, -1).filter(({ rank }) => rank < ESSENTIAL);
-    const spendable = lesser.filter(({ step, rank }) => rank === REASONING || step !== newestImage?.step);
+    const { pieces, newestImage, lesser, spendable } = standingOf(this.pieces);
     const [said, essential] = [ranked(pieces, SAID), ranked(pieces, ESSENTIAL)];
 
     // Where what was said is too much by itself, all else will go, and need not be measured or shortened first.
@@ -163,7 +166,7 @@ export class Fitter {
     Object.assign(piece, { blocks: [], tokens: 0 });
     if (this.#hasDigest) return;
     this.#hasDigest = true;
-    this.#total += this.digestTokens;
+    this.#total += digestTokens(this.budget);
     this.#items++;
     this.#dropEarlierDigests();
   }

@@ -65,7 +65,8 @@ function rankOf(block: Block, step: Step, result?: Block): number {
     case 'thinking':
       return REASONING;
     case 'text':
-      return block.injected ? WORK : block.text.endsWith('</earlier_reasoning>\u2060') ? REASONING : SAID;
+      if (block.injected) return block.text.startsWith('[An image was left') && isRequest(step) ? SAID : WORK;
+      return block.text.endsWith('</earlier_reasoning>\u2060') ? REASONING : SAID;
     case 'tool_use': {
       // Their results are the user's answers.
       const { name } = untypeCall(block.tool);

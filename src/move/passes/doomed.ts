@@ -1,0 +1,68 @@
+import { Notes } from '../../../codecs/kit/contracts/notes';
+import { fromSteps } from '../../../codecs/kit/model/steps';
+import type { Transcript } from '../../../schemas';
+import { context } from './context';
+import { digestIn } from './digest';
+import { stepsLeft } from './fit';
+import { isUnsaid, OLD_WORK_TOKENS, standingOf, withoutImages } from './fitter';
+import { pairSteps } from './pair';
+import { imagesIn, type Piece, piecesOf, REASONING } from './pieces';
+import { redact, secretsOutside } from './redact';
+import { blockTokens } from './tokens';
+
+// Fitting comes after images have been scaled and calls adapted, since it has to measure the result. What it is sure to
+// drop is known sooner, from the least that each piece can come to, and is spared that work.
+
+const LEAST_OF_SCALED_IMAGE = 1000;
+const LEAST_OF_SHORTENED_WORK = OLD_WORK_TOKENS / 2;
+
+/** A target may take no reasoning. */
+function leastOfText({ original, rank }: Piece, most: number): number {
+  const blocks = rank === REASONING ? [] : original.slice(-1).map(withoutImages);
+  return Math.min(blockTokens(blocks, most), most);
+}
+
+const leastOfImages = ({ original }: Piece) =>
+  imagesIn(original).reduce((sum, image) => sum + Math.min(blockTokens([image]), LEAST_OF_SCALED_IMAGE), 0);
+
+/** The pieces that are older than the newest ones which use up some tokens, and how many tokens are left. */
+function olderThanFit(pieces: Piece[], tokens: number, cost: (piece: Piece) => number): [Piece[], number] {
+  let [at, left] = [pieces.length, tokens];
+  while (at > 0 && left >= 0) left -= cost(pieces[--at] as Piece);
+  return [pieces.slice(0, at), left];
+}
+
+/** A history's pieces, with the old work and the old images that cannot fit taken out. Undefined if there are none. */
+function piecesLeft(live: Transcript, budget: number, notes: Notes): Piece[] | undefined {
+  const all = piecesOf(pairSteps(live, notes).steps);
+  const { pieces, spendable } = standingOf(all);
+  const said = pieces.filter((piece) => !isUnsaid(piece) && piece.original[0]?.type === 'text');
+  const [, forWork] = olderThanFit(said, budget, (piece) => leastOfText(piece, budget / 16));
+  const [work, forImages] = olderThanFit(spendable.filter(isUnsaid), forWork, (piece) =>
+    leastOfText(piece, Math.min(LEAST_OF_SHORTENED_WORK, budget / 16)),
+  );
+  // The new digest takes in the earlier ones.
+  const digests = work.length > 0 ? all.filter(({ original }) => digestIn(original[0])) : [];
+  for (const piece of [...work, ...digests]) piece.blocks = [];
+
+  const holdsImages = ({ blocks }: Piece) => imagesIn(blocks).length > 0;
+  const recentCost = (piece: Piece) => Math.min(leastOfText(piece, budget / 16) + leastOfImages(piece), budget / 16);
+  const [old] = olderThanFit(spendable.some(holdsImages) ? spendable : [], budget / 4, recentCost);
+  const [pictured] = olderThanFit(old.filter(holdsImages), forImages, leastOfImages);
+  for (const piece of pictured) piece.blocks = piece.blocks.map(withoutImages);
+  return work.length + pictured.length > 0 ? all : undefined;
+}
+
+/** A session less what fitting it to a budget is sure to drop. What goes may name a secret, so the rest is masked here. */
+export function withoutDoomed(given: Transcript, budget: number, options: { redact?: boolean }, notes: Notes) {
+  const pairing = new Notes();
+  const found = piecesLeft(context(given), budget, pairing);
+  if (!found) return given;
+  const live = context(given, notes);
+  const masked = options.redact ? redact(live, notes, secretsOutside(live, given)) : live;
+  const isMasked = masked.messages !== live.messages;
+  const pieces = isMasked ? piecesLeft(masked, budget, notes) : found;
+  if (!isMasked) notes.include(pairing.list());
+  const meta = { ...masked.meta, id: given.meta.id, cwd: given.meta.cwd };
+  return { meta, messages: pieces ? fromSteps(stepsLeft(pieces, budget, notes)) : masked.messages };
+}
