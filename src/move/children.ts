@@ -46,15 +46,15 @@ export function nested(transcript: Transcript): Transcript {
 }
 
 /**
- * Rewrites a session, and each of its subagents as a session of its own if the target keeps them so. `mask` is for a
- * subagent that may repeat a secret of its parent's.
+ * Rewrites a session, and each of its subagents as a session of its own if the target keeps them so. `allSecrets` is
+ * for a subagent, which may repeat a secret of its parent's.
  */
 export async function rewriteFamily(
   given: Transcript,
   target: Target,
   options: RewriteOptions,
   notes: Notes,
-  mask: (child: Transcript) => Transcript,
+  allSecrets: () => string[],
   after?: Continuation,
 ): Promise<Family> {
   const { codec, children: sessions } = target;
@@ -75,8 +75,8 @@ export async function rewriteFamily(
     const time = Math.max(0, Date.parse(transcript.meta.timestamp));
     const id = codec.target.sessionIds.mint(derivedBytes(`${parent.history.meta.id} ${callId}`), time);
     const own = new Notes();
-    const child =
-      callId && (await rewriteFamily(mask(transcript), target, { ...options, id, finish: undefined }, own, mask));
+    const forChild = { ...options, id, finish: undefined, secrets: allSecrets() };
+    const child = callId && (await rewriteFamily(transcript, target, forChild, own, allSecrets));
     if (child && child.history.steps.length > 0) children.push({ ...child, callId });
     else notes.add('subagents_left');
     notes.include(own.list().filter(({ kind, code }) => kind === 'lost' || code === 'secret_masked'));

@@ -26,6 +26,8 @@ export interface WriteOptions extends TargetSettings, Pick<ReadOptions, 'now' | 
 export interface RewriteOptions extends WriteOptions {
   /** Has the last word on the steps. `fit` gives them within the budget, less the tokens that it is told to keep free. */
   finish?(fit: (reserved: number) => PairedHistory, budget: number): PairedHistory;
+  /** Secrets that were named elsewhere, and are masked too. */
+  secrets?: string[];
 }
 
 /** Options of a conversion. */

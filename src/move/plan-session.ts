@@ -81,7 +81,9 @@ async function unread(host: Host, session: SessionRef, { codec }: Harness): Prom
 async function loadToMove(system: System, session: SessionRef, to: Harness, request: MoveRequest, plan: MovePlan) {
   const { now, partial } = request.options;
   const liveOnly = plan === 'original' || (plan === 'rewrite' && wantsLiveOnly(to.codec, request.options));
-  const liveSubagents = to.children !== undefined && plan === 'rewrite' && request.destination !== 'text';
+  const carriesSubagents = to.children !== undefined && request.destination !== 'text';
+  // One that stays behind may still have read the secret that its report repeats.
+  const liveSubagents = plan === 'rewrite' && (carriesSubagents || request.options.redact === true);
   const listed = plan === 'original' && (await unread(system, session, to));
   if (listed) return listed;
   const { isFitted = asksToFit(request.options) } = request;

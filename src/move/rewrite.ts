@@ -15,7 +15,7 @@ import { dropReasoning } from './passes/drop-reasoning';
 import { fitSteps } from './passes/fit';
 import { limitImages } from './passes/images';
 import { pairSteps } from './passes/pair';
-import { redact, secretsOutside } from './passes/redact';
+import { redact, redactLive } from './passes/redact';
 import { tidySteps } from './passes/tidy';
 
 /** A session that has been written. */
@@ -65,7 +65,7 @@ function forTarget(
   // An API has no tools of its own, so every call is at home there.
   const isApi = codec.kind === 'api';
   const live = context(isApi ? given : withoutSetUp(given, notes), notes);
-  const { meta, messages } = options.redact ? redact(live, notes, secretsOutside(live, given)) : live;
+  const { meta, messages } = options.redact ? redactLive(live, given, notes, options.secrets) : live;
   const id = sessionId({ ...given, meta }, options.id, facts.sessionIds, notes);
   const adapting = { reasoning: options.reasoning, isNative: isApi || meta.harness === codec.id };
   const paired = pairSteps({ meta, messages: limitImages(messages, facts, notes) }, notes);
@@ -84,8 +84,7 @@ function forArchive(given: Transcript, codec: Codec, options: WriteOptions, note
     throw new TxcriptError('invalid_option', `${codec.name} is not an agent, so it has no token budget of its own`);
   // Only the live context can be fitted.
   let transcript = asksToFit(options) ? context(given, notes) : given;
-  if (options.redact)
-    transcript = redact(transcript, notes, asksToFit(options) ? secretsOutside(transcript, given) : []);
+  if (options.redact) transcript = asksToFit(options) ? redactLive(transcript, given, notes) : redact(given, notes);
   if (options.reasoning === 'drop') transcript = dropReasoning(transcript, notes);
   if (asksToFit(options)) {
     const { meta, steps } = fitSteps(pairSteps(transcript, notes), budgetOf(options), notes);

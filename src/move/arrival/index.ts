@@ -11,7 +11,7 @@ import type { System } from '../../read/harness-table';
 import { isSamePath } from '../../read/paths';
 import { type Family, liveSubagents, nested, rewriteFamily } from '../children';
 import type { RewriteOptions } from '../options';
-import { maskMarked, redactKnown } from '../passes/redact';
+import { maskMarked } from '../passes/redact';
 import { blockTokens } from '../passes/tokens';
 import { isProjectDirectory, relocate } from '../relocate';
 import { type Target, usableDirectory } from '../target';
@@ -160,15 +160,18 @@ export async function rewriteForArrival(
   let given = nested(old ? relocate(journey.given, old, cwd) : journey.given);
   if (found || source.from !== target.codec.id) given = withoutOldNotes(given);
   // A subagent may have read the secret that its report repeats.
-  const subagents = redact ? liveSubagents(given) : [];
-  if (subagents.length > 0)
-    given = redactKnown(given, maskMarked({ meta: given.meta, messages: [], subagents }).secrets, notes);
+  const subagents = redact && target.children ? liveSubagents(given) : [];
+  const ofSubagents = maskMarked({ meta: given.meta, messages: [], subagents }).secrets;
 
   // The history is searched a second time only if it is known to hold a secret, or is quoted from beyond what was masked.
   let known: string[] | undefined;
   function secrets(isNeeded = notes.has('secret_masked')): string[] {
-    if (redact && isNeeded) known ??= maskMarked(found?.whole ?? journey.given).secrets;
-    return known ?? [];
+    if (!redact || !isNeeded) return known ?? ofSubagents;
+    const whole = found?.whole ?? journey.given;
+    const searched = new Set(subagents.map(({ call_id }) => call_id));
+    const others = whole.subagents?.filter(({ call_id }) => !searched.has(call_id));
+    known ??= ofSubagents.concat(maskMarked({ ...whole, subagents: others }).secrets);
+    return known;
   }
   function content(survey: Survey, hasLeft: boolean): NoteContent {
     const plain = contentOf(survey, cwd, old, notes.has('secret_masked'), hasLeft);
@@ -178,8 +181,8 @@ export async function rewriteForArrival(
   }
 
   const finish = found && note ? ending((hasLeft) => content(found, hasLeft), notes) : undefined;
-  const mask = (child: Transcript) => redactKnown(child, secrets(), notes);
-  const family = await rewriteFamily(given, target, { ...options, finish }, notes, mask, after);
+  const forParent = { ...options, finish, secrets: ofSubagents };
+  const family = await rewriteFamily(given, target, forParent, notes, secrets, after);
   if (!found) return family;
   const { isPlanning } = found;
   const parts = (isPlanning && target.agent?.inPlanMode?.(family.parts)) || family.parts;

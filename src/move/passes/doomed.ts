@@ -1,13 +1,14 @@
 import { Notes } from '../../../codecs/kit/contracts/notes';
 import { fromSteps } from '../../../codecs/kit/model/steps';
 import type { Transcript } from '../../../schemas';
+import type { RewriteOptions } from '../options';
 import { context } from './context';
 import { digestIn } from './digest';
 import { stepsLeft } from './fit';
 import { isUnsaid, OLD_WORK_TOKENS, standingOf, withoutImages } from './fitter';
 import { pairSteps } from './pair';
 import { imagesIn, type Piece, piecesOf, REASONING } from './pieces';
-import { redact, secretsOutside } from './redact';
+import { redactLive } from './redact';
 import { blockTokens } from './tokens';
 
 // Fitting comes after images have been scaled and calls adapted, since it has to measure the result. What it is sure to
@@ -54,12 +55,12 @@ function piecesLeft(live: Transcript, budget: number, notes: Notes): Piece[] | u
 }
 
 /** A session less what fitting it to a budget is sure to drop. What goes may name a secret, so the rest is masked here. */
-export function withoutDoomed(given: Transcript, budget: number, options: { redact?: boolean }, notes: Notes) {
+export function withoutDoomed(given: Transcript, budget: number, options: RewriteOptions, notes: Notes) {
   const pairing = new Notes();
   const found = piecesLeft(context(given), budget, pairing);
   if (!found) return given;
   const live = context(given, notes);
-  const masked = options.redact ? redact(live, notes, secretsOutside(live, given)) : live;
+  const masked = options.redact ? redactLive(live, given, notes, options.secrets) : live;
   const isMasked = masked.messages !== live.messages;
   const pieces = isMasked ? piecesLeft(masked, budget, notes) : found;
   if (!isMasked) notes.include(pairing.list());

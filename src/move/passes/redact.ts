@@ -48,6 +48,10 @@ export function secretsOutside(part: Transcript, whole: Transcript): string[] {
   return maskMarked({ ...whole, messages: whole.messages.filter(({ content }) => !inside.has(content)) }).secrets;
 }
 
+/** Masks the live part of a session, with the secrets that the rest of it names and any `others`. */
+export const redactLive = (live: Transcript, whole: Transcript, notes: Notes, others: string[] = []) =>
+  redact(live, notes, others.concat(secretsOutside(live, whole)));
+
 /** Masks a part early, while the secrets of the rest are at hand. Its id and directory stay, to save it by. */
 export function redactKnown(part: Transcript, known: string[], notes?: Notes): Transcript {
   if (known.length === 0) return part;
