@@ -11,5 +11,6 @@ export default defineHarness({
   continuation,
   agent,
   children,
+  screenCopy: 'toolUseResult',
   records: async () => (await import('./own-records')).default,
 });

@@ -4,6 +4,7 @@ import { withoutArchive } from '../kit/model/live-context';
 import { archive, lastModel, transcriptOf } from '../kit/model/transcript';
 import { asObject, asString, asText } from '../kit/values/json';
 import { asTime } from '../kit/values/time';
+import { isBulkyBookkeeping } from './bulk';
 import { Chain, type LeafMarker } from './chain';
 import { messagesOf, splitAtCompaction, withWholeResponses } from './history';
 import { MessageReader } from './messages';
@@ -40,6 +41,12 @@ export class ClaudeReader implements Fold {
   constructor(readonly context: ReadContext) {
     this.#messages = new MessageReader(context.notes);
   }
+
+  readonly skips = (line: string): boolean => {
+    const isSkipped = isBulkyBookkeeping(line);
+    if (isSkipped) this.context.notes.add('bookkeeping');
+    return isSkipped;
+  };
 
   add(record: JsonObject, line: number): void {
     const type = asString(record.type) ?? '';

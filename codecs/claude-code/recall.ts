@@ -5,7 +5,7 @@ import { ArchiveNeeded } from '../kit/contracts/errors';
 import type { Host } from '../kit/contracts/host';
 import { Notes } from '../kit/contracts/notes';
 import { asObject, asString } from '../kit/values/json';
-import { BULK, isBulkyBookkeeping } from './bulk';
+import { BULK } from './bulk';
 import type { Chain, LeafMarker } from './chain';
 import { mayHaveMoved } from './directory';
 import { MessageReader } from './messages';
@@ -99,11 +99,7 @@ function recallFor(reader: ClaudeReader, stored?: { host: Host; path: string }):
 /** Feeds a reader a log that may be read from its end. */
 export const foldFor = (reader: ClaudeReader, stored?: { host: Host; path: string }): Fold => ({
   bulk: BULK,
-  skips(line) {
-    const isSkipped = isBulkyBookkeeping(line);
-    if (isSkipped) reader.context.notes.add('bookkeeping');
-    return isSkipped;
-  },
+  skips: reader.skips,
   add: (record, line) => reader.add(record, line),
   recall: recallFor(reader, stored),
   finish: () => reader.finish(),

@@ -4,7 +4,7 @@ import { injectedBlock, resultText, textOf, withResultText } from '../kit/model/
 import type { Spill } from '../kit/stores/spills';
 import { asObject, asObjects, asString, asText, lookUp, mapChanged } from '../kit/values/json';
 import { customMessage, type Place, readContent, readMessage } from '../pi/messages';
-import { type PiEntry, PiReader } from '../pi/read';
+import { fieldSpellings, type PiEntry, PiReader } from '../pi/read';
 import { editMade, HASHLINE_TOOL } from './edits';
 import { archivedTurns, fileMention, inPiBlocks, isSealed, pythonExecution, readCustom } from './messages';
 import { todosMade } from './todos';
@@ -49,6 +49,7 @@ export class OmpReader extends PiReader {
     super(context);
     const { add } = this.recall;
     this.recall.words = ['"title_change"', `"${NOTEBOOK}"`];
+    this.recall.unrepeated = [...fieldSpellings('type', 'title_change'), `"${NOTEBOOK}"`];
     this.recall.add = (record) => {
       this.#takeState(record);
       return add(record);

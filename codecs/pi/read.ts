@@ -35,11 +35,14 @@ function messagesOf(entries: readonly PiEntry[]): Message[] {
   return messages;
 }
 
+/** A field as JSON, with and without a space. */
+export const fieldSpellings = (key: string, value: string) => [`"${key}":"${value}"`, `"${key}": "${value}"`];
+
 /** Reads a pi log as pi does on resuming it. A product that grew out of pi overrides what it spells its own way. */
 export class PiReader implements Fold {
   readonly recall: Recall = {
     words: ['"session_info"', '"role":"system"'],
-    isWrittenOnce: true,
+    unrepeated: fieldSpellings('type', 'session_info'),
     add: (record) => {
       this.#hasGap = true;
       if (record.type === 'session') this.#header ??= record;

@@ -12,9 +12,20 @@ function pngChunk(type, data) {
   return chunk;
 }
 
+/** In base64. Each row starts with its filter. */
+export function greyPng(width, height, rows) {
+  const header = Buffer.from([0, 0, width >> 8, width, 0, 0, height >> 8, height, 8, 0, 0, 0, 0]);
+  const chunks = [pngChunk('IHDR', header), pngChunk('IDAT', deflateSync(rows)), pngChunk('IEND', Buffer.alloc(0))];
+  return Buffer.concat([Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'), ...chunks]).toString('base64');
+}
+
 /** The same seed gives the same content. */
 export function contentFrom(seed) {
-  let state = Math.imul(seed + 1, 0x9e3779b1) || 1;
+  let state;
+  const restart = (from) => {
+    state = Math.imul(from + 1, 0x9e3779b1) || 1;
+  };
+  restart(seed);
   function random() {
     state ^= state << 13;
     state ^= state >>> 17;
@@ -36,6 +47,7 @@ export function contentFrom(seed) {
       return text;
     };
   return {
+    restart,
     random,
     bytes,
     hex,
@@ -59,11 +71,11 @@ export function contentFrom(seed) {
       () => `    at ${name()} (/home/dev/shop/${path()}:${below(400)})`,
       () => `\x1b[2m{"event":"${name()}","about":"${label()}"}\x1b[0m`,
     ),
-    png(side) {
-      const header = Buffer.from([0, 0, side >> 8, side, 0, 0, side >> 8, side, 8, 0, 0, 0, 0]);
-      const rows = bytes(side * (side + 1)).map((byte, at) => (at % (side + 1) ? byte : 0));
-      const chunks = [pngChunk('IHDR', header), pngChunk('IDAT', deflateSync(rows)), pngChunk('IEND', Buffer.alloc(0))];
-      return Buffer.concat([Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'), ...chunks]).toString('base64');
-    },
+    png: (side) =>
+      greyPng(
+        side,
+        side,
+        bytes(side * (side + 1)).map((byte, at) => (at % (side + 1) ? byte : 0)),
+      ),
   };
 }

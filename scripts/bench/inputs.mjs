@@ -31,9 +31,10 @@ export function clockFrom(seed) {
 
 /**
  * Writes a session into a home, and returns its path. About `bytes` of it are live, after `archive` bytes that are
- * compacted now and then. A `hole` of zeros in the middle of the archive takes no room on the disk.
+ * compacted now and then. A `hole` of zeros in the middle of the archive takes no room on the disk. Sessions with
+ * the same `liveSeed` have the same live turns.
  */
-export function makeSession(home, harness, bytes, { seed = 1, archive = 0, hole = 0 } = {}) {
+export function makeSession(home, harness, bytes, { seed = 1, archive = 0, hole = 0, liveSeed } = {}) {
   const content = contentFrom(seed);
   const log = HARNESSES[harness](content, content.uuid(), clockFrom(seed));
   const path = join(home, log.path);
@@ -71,7 +72,8 @@ export function makeSession(home, harness, bytes, { seed = 1, archive = 0, hole 
     appendFileSync(path, '\n');
   }
   writeArchive(archive / 2);
-  writeTurns(archive > 0 ? bytes : Math.max(1, bytes - written));
+  if (liveSeed) content.restart(liveSeed);
+  writeTurns(liveSeed ? bytes : Math.max(1, bytes - written));
   return path;
 }
 

@@ -47,9 +47,9 @@ const withoutLineage = (home) => () => rmSync(join(home, '.local'), { recursive:
 const idOf = (path) => path.slice(-42, -6);
 
 function afterArchive(home, from, to, what, shape) {
-  const sessions = [makeSession(home, from, MB, shape), makeSession(home, from, MB, { seed: 2 })];
+  const sessions = [shape, { seed: 2 }].map((own) => makeSession(home, from, MB, { ...own, liveSeed: 3 }));
   const commands = sessions.map((path) => continued(idOf(path), to));
-  const measured = measure(home, commands, { runs: 11, before: withoutLineage(home) });
+  const measured = measure(home, commands, { runs: 21, before: withoutLineage(home) });
   row(`\`continue\` ${from} to ${to}, 1 MB live after ${what}`, ...measured, 'that 1 MB alone');
 }
 

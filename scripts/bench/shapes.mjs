@@ -1,7 +1,7 @@
 // Sessions of unusual shapes, for finding work that grows faster than its input.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { contentFrom } from './content.mjs';
+import { contentFrom, greyPng } from './content.mjs';
 import { clockFrom } from './inputs.mjs';
 import { measure, txcript } from './measure.mjs';
 import { claudeCode, codex } from './records.mjs';
@@ -35,6 +35,15 @@ const marked = (log, length) =>
     ...log.step({ text: marker.repeat(length / marker.length) }),
   ]);
 
+function withScreenshots(log, count, content) {
+  const source = { type: 'base64', media_type: 'image/png', data: greyPng(2880, 1800, Buffer.alloc(2881 * 1800)) };
+  return times(count, (at) => {
+    const [call, result] = run(log, content.log(2000));
+    if (at % 50 === 0) result.message.content[0].content = [{ type: 'image', source }];
+    return [call, result];
+  });
+}
+
 /** Each has what it counts, how many, and the records that follow the first request. */
 export const SHAPES = {
   messages: ['tiny turns', 20_000, (log, count) => times(count, (at) => turn(log, at))],
@@ -49,6 +58,7 @@ export const SHAPES = {
   ],
   secrets: ['secrets', 5000, (log, count, content) => times(count, () => run(log, `API_TOKEN=${content.hex(32)}xyz`))],
   output: ['characters in one output', 58e6, (log, length, content) => run(log, content.log(1e5).repeat(length / 1e5))],
+  screenshots: ['calls, every fiftieth with a large screenshot', 3000, withScreenshots],
   command: ['parts in one command', 30_000, (log, count) => run(log, 'ok', `a${' && cd a'.repeat(count)}`)],
   markers: ['characters of Markdown marks in each of ten replies', 30_000, marked],
 };

@@ -1,13 +1,14 @@
 import { basename } from 'pathe';
-import type { Host } from '../../codecs/kit/contracts/host';
+import { Notes } from '../../codecs/kit/contracts/notes';
 import { textOf } from '../../codecs/kit/model/blocks';
 import { maskJson } from '../../codecs/kit/secrets';
 import { isDistinct } from '../../codecs/kit/secrets/repeats';
 import { ANYTHING, isSecretValue } from '../../codecs/kit/secrets/values';
 import { forEachLineIn } from '../../codecs/kit/stores/files';
 import { LogSearch } from '../../codecs/kit/stores/log-search';
-import { parseJson } from '../../codecs/kit/values/json';
+import { isObject, parseJson } from '../../codecs/kit/values/json';
 import type { Message } from '../../schemas';
+import type { System } from '../read/harness-table';
 import { type LoadedSession, leftArchive } from '../read/load';
 import { redactKnown } from './passes/redact';
 import { notesOf } from './report';
@@ -47,7 +48,7 @@ async function traceBack(log: LogSearch, suspects: string[], end: number, learn:
 }
 
 /** For a session whose archive was not read: a summary may repeat, bare, a secret that the turns before it named. */
-export async function withEarlierSecretsMasked(host: Host, loaded: LoadedSession): Promise<LoadedSession> {
+export async function withEarlierSecretsMasked(host: System, loaded: LoadedSession): Promise<LoadedSession> {
   const { meta, messages } = loaded.transcript;
   const { part, start } = (messages.findLast(({ summary }) => summary) ?? messages[0])?.origin ?? {};
   const path = loaded.parts.find((each) => basename(each) === part);
@@ -59,8 +60,13 @@ export async function withEarlierSecretsMasked(host: Host, loaded: LoadedSession
     return secrets.slice(length);
   }
   const near = Math.max(0, start - LOOK_BACK_BYTES);
-  // Parsed, a record is searched several times as fast as with its escapes.
-  await forEachLineIn([await host.read(path, near, start)], (line) => learn(parseJson(line) ?? line));
+  const { codec, screenCopy = '' } = await host.harnesses.named(loaded.from);
+  const { skips } = codec.fold?.({ notes: new Notes(), now: meta.timestamp }) ?? {};
+  await forEachLineIn([await host.read(path, near, start)], (line) => {
+    // Parsed, a record is searched several times as fast as with its escapes.
+    const record = skips?.(line) ? '' : (parseJson(line) ?? line);
+    learn(isObject(record) ? { ...record, [screenCopy]: undefined } : record);
+  });
   // Some agents put these on every line.
   const facts = [meta.cwd, meta.git_branch, meta.model, meta.cli_version, meta.id].join('\n');
   const isOpen = (word: string) => !secrets.includes(word) && !facts.includes(word);

@@ -41,7 +41,7 @@ async function sampleOfArchive(host: System, path: string, { fold, checkpoint }:
   let [wanted, line] = [OPENING_RECORDS, 0];
   const recall: Recall = {
     words,
-    isWrittenOnce: true,
+    unrepeated: words,
     add(record) {
       reader.add(record, ++line);
       const text = JSON.stringify(record);

@@ -10,6 +10,8 @@ export interface Harness<Parts = unknown> {
   store?: Store<Parts>;
   agent?: AgentFacts<Parts>;
   children?: ChildSessions<Parts>;
+  /** The field of a record that holds a copy for the screen, which no model gets. It is not searched for secrets. */
+  screenCopy?: string;
   /** Only where the codec's writer heeds `WriteContext.after`. */
   continuation?(): ContinuationFold;
   /** Loads what a return trip needs. Without it, a session that comes back is rewritten like any other. */

@@ -70,9 +70,15 @@ export async function skipArchive(
   );
   if (!last) return undefined;
   const start = await log.lineAfter(last.at - lookBack - 1, size);
-  const isAllSearched = start <= Math.max(searched, recall.isWrittenOnce ? LONGEST_SEARCH : 0);
+  const isAllSearched = start <= searched;
   const end = Math.ceil(searched * END_SHARE);
-  await log.recall(recall, 0, isAllSearched ? start : end);
-  if (!isAllSearched) await log.recall(recall, await log.lineAfter(start - end, start), start);
+  const openingEnd = isAllSearched ? start : await log.lineAfter(end, start);
+  await log.recall(recall, 0, openingEnd);
+  if (!isAllSearched) {
+    const middleEnd = await log.lineAfter(start - end, start);
+    const words = (start <= LONGEST_SEARCH && recall.unrepeated) || [];
+    if (words.length > 0) await log.recall({ words, add: (record) => recall.add(record) }, openingEnd, middleEnd);
+    await log.recall(recall, middleEnd, start);
+  }
   return { start, end: size, isAllSearched };
 }

@@ -11,6 +11,15 @@ const FIRST_WINDOW = 64 * 1024;
 
 const recordsOn = (line: Uint8Array): JsonObject[] => parseRecords(decodeText(line));
 
+/** Chunks less the run of whole lines in each that `isOfNoUse`, which is much quicker than splitting it. */
+async function* withoutRuns(chunks: AsyncIterable<Uint8Array>, isOfNoUse: (run: Uint8Array) => boolean) {
+  for await (const chunk of chunks) {
+    const [start, end] = [chunk.indexOf(NEWLINE) + 1, chunk.lastIndexOf(NEWLINE) + 1];
+    yield chunk.subarray(0, start);
+    yield chunk.subarray(isOfNoUse(chunk.subarray(start, end)) ? end : start);
+  }
+}
+
 /** Finds records in a stretch of a log. Only the lines that hold a word are decoded. */
 export class LogSearch {
   constructor(
@@ -57,7 +66,8 @@ export class LogSearch {
   async recall(recall: Recall, start: number, end: number): Promise<void> {
     const holdsWord = recall.words.length > 0 ? wordSearch(recall.words) : undefined;
     let wantsNext: unknown = start === 0;
-    await forEachRawLine(this.#chunks(start, end), (line) => {
+    const chunks = withoutRuns(this.#chunks(start, end), (run) => !wantsNext && !holdsWord?.(run));
+    await forEachRawLine(chunks, (line) => {
       if (wantsNext || holdsWord?.(line)) for (const record of recordsOn(line)) wantsNext = recall.add(record);
       return Boolean(holdsWord ?? wantsNext);
     });

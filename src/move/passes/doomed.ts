@@ -48,8 +48,10 @@ function piecesLeft(live: Transcript, budget: number, notes: Notes): Piece[] | u
 
   const holdsImages = ({ blocks }: Piece) => imagesIn(blocks).length > 0;
   const recentCost = (piece: Piece) => Math.min(leastOfText(piece, budget / 16) + leastOfImages(piece), budget / 16);
-  const [old] = olderThanFit(spendable.some(holdsImages) ? spendable : [], budget / 4, recentCost);
-  const [pictured] = olderThanFit(old.filter(holdsImages), forImages, leastOfImages);
+  const crowdedOut = (some: Piece[]) => olderThanFit(some.filter(holdsImages), forImages, leastOfImages)[0];
+  // The recent pieces keep their images longest.
+  const pictured =
+    crowdedOut(spendable).length > 0 ? crowdedOut(olderThanFit(spendable, budget / 4, recentCost)[0]) : [];
   for (const piece of pictured) piece.blocks = piece.blocks.map(withoutImages);
   return work.length + pictured.length > 0 ? all : undefined;
 }
