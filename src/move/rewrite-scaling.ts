@@ -9,7 +9,10 @@ import { withoutDoomed } from './passes/doomed';
 import { holdsImage, mapImages } from './passes/images';
 import { type Rewritten, rewrite } from './rewrite';
 
-/** As `rewrite`, but an image is scaled or re-encoded where that saves it. The code for that loads only if there is one. */
+/**
+ * As `rewrite`, but what cannot fit goes first, and an image is scaled or re-encoded where that saves it. The code for
+ * that loads only if there is one.
+ */
 export async function rewriteWithScaling(
   given: Transcript,
   codec: Codec,
@@ -20,8 +23,9 @@ export async function rewriteWithScaling(
   const { target } = codec;
   const whole = inRange(given, options, notes);
   const budget = target && asksToFit(options) ? budgetOf(options, target) : undefined;
-  const selected = budget ? withoutDoomed(whole, budget, options, notes) : whole;
-  const others = { ...options, range: undefined };
+  const thinned = budget ? withoutDoomed(whole, budget, options, notes) : undefined;
+  const selected = thinned ?? whole;
+  const others = { ...options, range: undefined, redact: thinned ? false : options.redact };
   const hasImages = selected.messages.some(({ archived, content }) => !archived && content.some(holdsImage));
   if (!hasImages || !target || target.images === 'nowhere') return rewrite(selected, codec, others, notes, after);
   const { scaleImages } = await import('./images/scale');

@@ -34,13 +34,15 @@ test.each([claudeCode, codex])(
   '$name gets the same history whether or not what cannot fit goes early',
   async (codec) => {
     const happening = fc.tuple(fc.nat(HAPPENINGS.length - 1), fc.integer({ min: 1, max: 30 }));
-    const session = fc.array(happening, { minLength: 40, maxLength: 160 });
+    const session = fc.array(happening, { minLength: 100, maxLength: 240, size: 'max' });
     let thinned = 0;
     await fc.assert(
-      fc.asyncProperty(session, fc.integer({ min: 4000, max: 12_000 }), async (happenings, maxTokens) => {
+      fc.asyncProperty(session, fc.integer({ min: 4000, max: 16_000 }), async (happenings, maxTokens) => {
         const messages = happenings.flatMap(([kind, size], n) => HAPPENINGS[kind](n, size));
         const given = transcriptFrom([user('Begin'), ...messages, assistant('Done')], { id: 'one' });
-        if (withoutDoomed(given, maxTokens, {}, new Notes()) !== given) thinned++;
+        const alone = new Notes();
+        withoutDoomed(given, maxTokens, {}, alone);
+        if (alone.has('calls_digested')) thinned++;
         const [early, late, options] = [new Notes(), new Notes(), { maxTokens, now: NOW }];
         const { history } = await rewriteWithScaling(given, codec, options, early);
         const contentOf = ({ messages }) => messages.map(({ content }) => content);
@@ -48,7 +50,7 @@ test.each([claudeCode, codex])(
         for (const lost of ['calls_digested', 'images_digested', 'turns_digested'])
           expect(countOf(early, lost), lost).toBe(countOf(late, lost));
       }),
-      { numRuns: 150, seed: 1 },
+      { numRuns: 80, seed: 1 },
     );
     expect(thinned).toBeGreaterThan(30);
   },

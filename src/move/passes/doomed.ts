@@ -1,6 +1,6 @@
-import { Notes } from '../../../codecs/kit/contracts/notes';
+import type { Notes } from '../../../codecs/kit/contracts/notes';
 import { fromSteps } from '../../../codecs/kit/model/steps';
-import type { Transcript } from '../../../schemas';
+import type { Block, Transcript } from '../../../schemas';
 import type { RewriteOptions } from '../options';
 import { context } from './context';
 import { digestIn } from './digest';
@@ -33,8 +33,8 @@ function olderThanFit(pieces: Piece[], tokens: number, cost: (piece: Piece) => n
   return [pieces.slice(0, at), left];
 }
 
-/** A history's pieces, with the old work and the old images that cannot fit taken out. Undefined if there are none. */
-function piecesLeft(live: Transcript, budget: number, notes: Notes): Piece[] | undefined {
+/** A history's pieces, with the old work and the old images that cannot fit taken out. */
+function piecesLeft(live: Transcript, budget: number, notes: Notes): Piece[] {
   const all = piecesOf(pairSteps(live, notes).steps);
   const { pieces, spendable } = standingOf(all);
   const said = pieces.filter((piece) => !isUnsaid(piece) && piece.original[0]?.type === 'text');
@@ -53,19 +53,24 @@ function piecesLeft(live: Transcript, budget: number, notes: Notes): Piece[] | u
   const pictured =
     crowdedOut(spendable).length > 0 ? crowdedOut(olderThanFit(spendable, budget / 4, recentCost)[0]) : [];
   for (const piece of pictured) piece.blocks = piece.blocks.map(withoutImages);
-  return work.length + pictured.length > 0 ? all : undefined;
+  return all;
 }
 
-/** A session less what fitting it to a budget is sure to drop. What goes may name a secret, so the rest is masked here. */
+/** A high guess at what the least comes to, with nothing measured. Most sessions are well within their budget. */
+function roughly(block: Block): number {
+  if (block.type === 'text') return block.text.length / 2;
+  return LEAST_OF_SHORTENED_WORK / 2 + imagesIn([block]).length * LEAST_OF_SCALED_IMAGE;
+}
+
+/**
+ * The live context, masked if that is asked for, and less what fitting it is sure to drop. Undefined for a session
+ * that is too short to gain from this.
+ */
 export function withoutDoomed(given: Transcript, budget: number, options: RewriteOptions, notes: Notes) {
-  const pairing = new Notes();
-  const found = piecesLeft(context(given), budget, pairing);
-  if (!found) return given;
+  const blocks = given.messages.flatMap(({ archived, content }) => (archived ? [] : content));
+  if (blocks.reduce((sum, block) => sum + roughly(block), 0) <= budget) return undefined;
   const live = context(given, notes);
+  // What goes may name a secret that the rest repeats.
   const masked = options.redact ? redactLive(live, given, notes, options.secrets) : live;
-  const isMasked = masked.messages !== live.messages;
-  const pieces = isMasked ? piecesLeft(masked, budget, notes) : found;
-  if (!isMasked) notes.include(pairing.list());
-  const meta = { ...masked.meta, id: given.meta.id, cwd: given.meta.cwd };
-  return { meta, messages: pieces ? fromSteps(stepsLeft(pieces, budget, notes)) : masked.messages };
+  return { meta: masked.meta, messages: fromSteps(stepsLeft(piecesLeft(masked, budget, notes), budget, notes)) };
 }
