@@ -32,19 +32,21 @@ export function clockFrom(seed) {
 /**
  * Writes a session into a home, and returns its path. About `bytes` of it are live, after `archive` bytes that are
  * compacted now and then. A `hole` of zeros in the middle of the archive takes no room on the disk. Sessions with
- * the same `liveSeed` have the same live turns.
+ * the same `liveSeed` have the same live turns. `bookkeeping` is the share of Claude Code's log of its requests.
  */
-export function makeSession(home, harness, bytes, { seed = 1, archive = 0, hole = 0, liveSeed } = {}) {
+export function makeSession(home, harness, bytes, { seed = 1, archive = 0, hole = 0, liveSeed, bookkeeping = 0 } = {}) {
   const content = contentFrom(seed);
   const log = HARNESSES[harness](content, content.uuid(), clockFrom(seed));
   const path = join(home, log.path);
   mkdirSync(dirname(path), { recursive: true });
   let written = 0;
   let pending = '';
-  function write(records) {
+  function write(records, isBookkeeping = false) {
     const text = records.map((record) => `${JSON.stringify(record)}\n`).join('');
     written += Buffer.byteLength(text);
     pending += text;
+    if (bookkeeping > 0 && !isBookkeeping)
+      write(log.request(content.code((text.length * bookkeeping) / (1 - bookkeeping))), true);
   }
   const maybe = (odds, least, most) => content.random() < odds && content.prose(content.size(least, most));
 

@@ -87,6 +87,7 @@ export function claudeCode(content, id, time) {
       const result = { role: 'user', content: [{ tool_use_id: callId, type: 'tool_result', content: output }] };
       return action ? [...replies, chained('user', { message: result, toolUseResult })] : replies;
     },
+    request: (text) => [{ type: 'api-request-blob', sessionId: id, hash: content.hex(64), message: { content: text } }],
     compact: (summary) => [
       chained('system', {
         subtype: 'compact_boundary',

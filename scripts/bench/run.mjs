@@ -53,6 +53,12 @@ function afterArchive(home, from, to, what, shape) {
   row(`\`continue\` ${from} to ${to}, 1 MB live after ${what}`, ...measured, 'that 1 MB alone');
 }
 
+function neverCompacted(home, from, to, what, shape) {
+  const path = makeSession(home, from, 100 * MB, shape);
+  const measured = measure(home, [continued(idOf(path), to), floor('rewrite', path)], { before: withoutLineage(home) });
+  row(`\`continue\` ${from} to ${to}, 100 MB never compacted${what}`, ...measured, 'the rewrite floor');
+}
+
 /** A row for each route, named after the group and the route's source. */
 const byRoute = (group, routes, run) =>
   Object.fromEntries(routes.map(([from, to]) => [`${group}/${from}`, (home) => run(home, from, to)]));
@@ -75,13 +81,9 @@ const ROWS = {
   ...byRoute('sparse', ARCHIVE_ROUTES, (home, from, to) =>
     afterArchive(home, from, to, '10 GB, most of it a hole', { archive: 50 * MB, hole: 10_000 * MB }),
   ),
-  ...byRoute('continue', ROUTES, (home, from, to) => {
-    const path = makeSession(home, from, 100 * MB);
-    const measured = measure(home, [continued(idOf(path), to), floor('rewrite', path)], {
-      before: withoutLineage(home),
-    });
-    row(`\`continue\` ${from} to ${to}, 100 MB never compacted`, ...measured, 'the rewrite floor');
-  }),
+  ...byRoute('continue', ROUTES, (home, from, to) => neverCompacted(home, from, to, '')),
+  'continue/bookkeeping': (home) =>
+    neverCompacted(home, 'claude_code', 'codex', ', 73% of it bookkeeping', { bookkeeping: 0.73 }),
   ...byRoute('convert', ROUTES, (home, from, to) =>
     row(`\`convert\` ${from} to ${to}, 100 MB`, ...convert100(home, from, to, 5), 'the rewrite floor'),
   ),
