@@ -25,10 +25,8 @@ function piLog() {
       log.add({ type: 'message', message: { role: 'toolResult', toolCallId: id, content } });
     },
     skip(megabytes) {
-      for (let left = megabytes; left > 0; left -= 10) {
-        truncateSync(path, statSync(path).size + 10e6);
-        appendFileSync(path, '\n');
-      }
+      truncateSync(path, statSync(path).size + megabytes * 1e6);
+      appendFileSync(path, '\n');
       // More than is read or parsed before a summary.
       for (let calls = 0; calls < 5; calls++) log.call('look', {}, 'output '.repeat(150_000));
     },
@@ -46,11 +44,11 @@ function piLog() {
 }
 
 /** A log with something in the middle of its archive, and something after its summary. */
-function around(middle, live = (_log) => {}, megabytes = 40) {
+function around(middle, live = (_log) => {}) {
   const log = piLog();
-  log.skip(megabytes);
+  log.skip(40);
   middle(log);
-  log.skip(megabytes);
+  log.skip(40);
   log.compact();
   live(log);
   return log;
@@ -60,7 +58,10 @@ const plan = (text) => (log) => log.call('ExitPlanMode', { plan: text }, 'User h
 const todo = (content) => (log) => log.call('TodoWrite', { todos: [{ content, status: 'pending' }] });
 
 test('a move keeps a name that was given there', () => {
-  const log = around((log) => log.add({ type: 'session_info', name: 'Tax rounding' }));
+  const log = around((log) => {
+    log.add({ type: 'session_info', name: 'Tax rounding' });
+    log.skip(600);
+  });
   expect(log.run('convert', '--to', 'claude_code')).toEqual({
     stdout: expect.stringContaining('"customTitle":"Tax rounding"'),
     isFromEnd: true,
@@ -90,7 +91,10 @@ test('a handoff leaves the archive unread where later turns replace its plan and
 });
 
 test('a handoff of a log too large to read says that its plan is only what came after the summary', () => {
-  const { stdout } = around(plan('Old work'), undefined, 550).run('handoff', '--mode', 'brief');
+  const { stdout } = around((log) => {
+    plan('Old work')(log);
+    log.skip(1100);
+  }).run('handoff', '--mode', 'brief');
   expect(stdout).toMatch(/plans and todos listed here are those recorded since its last summary.*The first prompt/s);
   expect(stdout).not.toContain('Old work');
 });

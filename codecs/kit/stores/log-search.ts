@@ -15,6 +15,8 @@ const recordsOn = (line: Uint8Array): JsonObject[] => parseRecords(decodeText(li
 async function* withoutRuns(chunks: AsyncIterable<Uint8Array>, isOfNoUse: (run: Uint8Array) => boolean) {
   for await (const chunk of chunks) {
     const [start, end] = [chunk.indexOf(NEWLINE) + 1, chunk.lastIndexOf(NEWLINE) + 1];
+    // The zeros that a crash leaves can run on for longer than any line may.
+    if (start === 0 && chunk[0] === 0 && chunk.at(-1) === 0) continue;
     yield chunk.subarray(0, start);
     yield chunk.subarray(isOfNoUse(chunk.subarray(start, end)) ? end : start);
   }
