@@ -1,6 +1,6 @@
 // What a real agent sends after a long session was fitted for it, counted with a real tokenizer.
 import { describe, expect, test } from 'vitest';
-import { ran, user } from '../support/build';
+import { image, ran, user } from '../support/build';
 import { CLI } from '../support/cli';
 import { keepsIn, migration, reports } from '../support/long-sessions';
 import { sentTokens, times } from '../support/tokens';
@@ -45,4 +45,12 @@ test.each([claudeCode, codex, pi])('$name resumes a 20 MB session within its bud
   expect(history.findLast(({ kind }) => kind === 'result').text).toContain('log line 999\n'.repeat(1499));
   expect(JSON.stringify(history)).toContain('earlier messages were left out');
   expect(sentTokens(history)).toBeLessThanOrEqual(100_000);
+});
+
+test.each([claudeCode, codex])('$name gets the newest of the screenshots that a long session had', async (driver) => {
+  const output = (n) => (n % 25 === 0 ? [image(2100, 100)] : `log line ${n}\n`.repeat(200));
+  const messages = [user('Go.'), ...times(600, (n) => ran(`c${n}`, `look ${n}`, output(n))).flat()];
+  const history = await sentBy(driver, messages, '--max-tokens', '30000');
+  expect(history.filter(({ kind }) => kind === 'image')).toHaveLength(1);
+  expect(JSON.stringify(history)).toContain('earlier messages were left out');
 });
