@@ -75,8 +75,8 @@ export async function rewriteFamily(
     const time = Math.max(0, Date.parse(transcript.meta.timestamp));
     const id = codec.target.sessionIds.mint(derivedBytes(`${parent.history.meta.id} ${callId}`), time);
     const own = new Notes();
-    const forChild = { ...options, id, finish: undefined, secrets: allSecrets() };
-    const child = callId && (await rewriteFamily(transcript, target, forChild, own, allSecrets));
+    const forChild = callId && { ...options, id, finish: undefined, secrets: allSecrets() };
+    const child = forChild && (await rewriteFamily(transcript, target, forChild, own, allSecrets));
     if (child && child.history.steps.length > 0) children.push({ ...child, callId });
     else notes.add('subagents_left');
     notes.include(own.list().filter(({ kind, code }) => kind === 'lost' || code === 'secret_masked'));

@@ -29,19 +29,22 @@ function suspectsIn(messages: readonly Message[]): string[] {
   );
 }
 
-/** Gives `learn` the records before `end` that hold some words, for as far back as each has been handed on. */
-async function traceBack(log: LogSearch, suspects: string[], end: number, learn: (record: unknown) => string[]) {
-  for (let words = suspects, until = end; words.length > 0 && until > 0; ) {
+const learn = (record: unknown, secrets: Set<string>) => void maskJson(record, (secret) => secrets.add(secret));
+
+/** Adds the secrets of the records before `end` that hold some words, for as far back as each has been handed on. */
+async function traceBack(log: LogSearch, suspects: string[], end: number, secrets: Set<string>): Promise<void> {
+  for (let handedOn = suspects, until = end; until > 0; ) {
+    const words = handedOn.filter((word) => !secrets.has(word));
+    if (words.length === 0) return;
     const from = Math.max(0, until - STRETCH_BYTES);
-    const [seen, named] = [new Set<string>(), new Set<string>()];
+    const seen = new Set<string>();
     const add = (record: unknown) => {
       const text = JSON.stringify(record);
       for (const word of words) if (text.includes(word)) seen.add(word);
-      for (const secret of learn(record)) named.add(secret);
-      return undefined;
+      return learn(record, secrets);
     };
     await log.recall({ words, add }, from, until);
-    words = words.filter((word) => seen.has(word) && !named.has(word));
+    handedOn = [...seen];
     // The line that was cut in two belongs to the next stretch.
     until = from > 0 ? await log.lineAfter(from, from + STRETCH_BYTES / 2) : 0;
   }
@@ -53,26 +56,21 @@ export async function withEarlierSecretsMasked(host: System, loaded: LoadedSessi
   const { part, start } = (messages.findLast(({ summary }) => summary) ?? messages[0])?.origin ?? {};
   const path = loaded.parts.find((each) => basename(each) === part);
   if (!path || !start || !leftArchive(loaded.notes)) return loaded;
-  const secrets: string[] = [];
-  function learn(record: unknown): string[] {
-    const { length } = secrets;
-    maskJson(record, (secret) => secrets.push(secret));
-    return secrets.slice(length);
-  }
+  const secrets = new Set<string>();
   const near = Math.max(0, start - LOOK_BACK_BYTES);
   const { codec, screenCopy = '' } = await host.harnesses.named(loaded.from);
   const { skips } = codec.fold?.({ notes: new Notes(), now: meta.timestamp }) ?? {};
   await forEachLineIn([await host.read(path, near, start)], (line) => {
     // Parsed, a record is searched several times as fast as with its escapes.
     const record = skips?.(line) ? '' : (parseJson(line) ?? line);
-    learn(isObject(record) ? { ...record, [screenCopy]: undefined } : record);
+    learn(isObject(record) ? { ...record, [screenCopy]: undefined } : record, secrets);
   });
   // Some agents put these on every line.
   const facts = [meta.cwd, meta.git_branch, meta.model, meta.cli_version, meta.id].join('\n');
-  const isOpen = (word: string) => !secrets.includes(word) && !facts.includes(word);
   const handedOn = messages.filter(({ summary, origin }) => summary || (origin?.start ?? Infinity) <= start);
+  const suspects = suspectsIn(handedOn).filter((word) => !facts.includes(word));
   const log = new LogSearch(host, path);
-  if (near > 0) await traceBack(log, suspectsIn(handedOn).filter(isOpen), await log.lineAfter(near, start), learn);
+  if (near > 0) await traceBack(log, suspects, await log.lineAfter(near, start), secrets);
   const notes = notesOf(loaded.notes);
-  return { ...loaded, transcript: redactKnown(loaded.transcript, secrets, notes), notes: notes.list() };
+  return { ...loaded, transcript: redactKnown(loaded.transcript, [...secrets], notes), notes: notes.list() };
 }

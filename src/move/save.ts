@@ -1,6 +1,6 @@
 import { isAbsolute, resolve } from 'pathe';
 import type { TargetSettings } from '../../codecs/kit/contracts/codec';
-import { TxcriptError } from '../../codecs/kit/contracts/errors';
+import { ignoring, TxcriptError } from '../../codecs/kit/contracts/errors';
 import type { Harness } from '../../codecs/kit/contracts/harness';
 import type { Host } from '../../codecs/kit/contracts/host';
 import { Notes } from '../../codecs/kit/contracts/notes';
@@ -215,9 +215,7 @@ async function writeInFamily(
 }
 
 /** The options have been checked by now, so only `fit` can still refuse one: the budget. */
-function unlessTooLong(error: unknown): undefined {
-  if (!(error instanceof TxcriptError && error.code === 'invalid_option')) throw error;
-}
+const unlessTooLong = ignoring('invalid_option');
 
 /** The source where it lies, or its own files under `out`. */
 async function asItIs(

@@ -1,5 +1,5 @@
 import type { Codec, Recall } from '../../codecs/kit/contracts/codec';
-import { TxcriptError } from '../../codecs/kit/contracts/errors';
+import { ignoring } from '../../codecs/kit/contracts/errors';
 import { Notes } from '../../codecs/kit/contracts/notes';
 import { restoreMarkers } from '../../codecs/kit/model/markers';
 import { matchCalls } from '../../codecs/kit/model/pairing';
@@ -98,12 +98,8 @@ async function withGoal(host: System, loaded: LoadedSession, partial?: boolean):
   // A plan that the agent repeats after its summary was not taken back. Of any other, only all the records can tell.
   const isRepeated = livePlan !== undefined && latestPlan(goalIn(earlier, lacksPlan))?.text === livePlan.text;
   const needsAll = (plan && !isRepeated) || (lacksTodos && hasOwnTodos(earlier));
-  const whole = needsAll && (await loadSession(host, session, { partial }).catch(unlessTooLarge));
+  const whole = needsAll && (await loadSession(host, session, { partial }).catch(ignoring('too_large')));
   return whole || { ...loaded, transcript: { ...transcript, messages: goalIn(earlier, isRepeated).concat(messages) } };
-}
-
-function unlessTooLarge(error: unknown): undefined {
-  if (!(error instanceof TxcriptError && error.code === 'too_large')) throw error;
 }
 
 /** Reads a session whole, or if its archive is long, from its last compaction. The caller still has to mask it. */

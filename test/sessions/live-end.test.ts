@@ -221,8 +221,9 @@ describe('a long archive', () => {
       { ...USUAL_REACH, searched: 16e6 },
     );
     // Copilot's summary quotes every prompt, and pi writes a name only once, so all of their archives are searched.
-    if (harness === 'copilot' || harness === 'pi') expect(isFromEnd(read)).toBe(true);
-    else expect(host.bytes).toBeLessThan(4e6);
+    const searched = harness === 'copilot' || harness === 'pi' ? statSync(path).size : 0;
+    expect(isFromEnd(read)).toBe(true);
+    expect(host.bytes).toBeLessThan(searched + (harness === 'copilot' ? 8e6 : 4e6));
     expect(liveContextOf(read)).toEqual(liveContextOf(await loadSession(host, { harness, path }, { now })));
   });
 

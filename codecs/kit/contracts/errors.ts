@@ -57,3 +57,10 @@ export class ArchiveNeeded extends Error {
     return (value as Error)?.name === 'ArchiveNeeded';
   }
 }
+
+/** For `catch`: gives undefined for a failure with this code, and throws any other again. */
+export const ignoring =
+  (code: TxcriptError['code']) =>
+  (error: unknown): undefined => {
+    if (!(error instanceof TxcriptError && error.code === code)) throw error;
+  };

@@ -21,6 +21,7 @@ const hashBefore = (text: string, at: number) =>
 /** Where the next three characters that may end a word end, or -1. It is small so that it compiles to a tight loop. */
 function nextEnding(text: string, from: number, isEnding: Uint8Array): number {
   for (let at = from, hash = 0, { length } = text; at < length; ) {
+    // Not `codeAt`, which V8 may leave as a call here once it has compiled that for counting tokens.
     hash = roll(hash, String.prototype.charCodeAt.call(text, at++));
     if (isEnding[hash] && at > from + 2) return at;
   }
