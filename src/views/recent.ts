@@ -3,12 +3,11 @@ import { ignoring } from '../../codecs/kit/contracts/errors';
 import { Notes } from '../../codecs/kit/contracts/notes';
 import { restoreMarkers } from '../../codecs/kit/model/markers';
 import { matchCalls } from '../../codecs/kit/model/pairing';
-import { latestPlan, openTodos, PLAN_TOOL } from '../../codecs/kit/model/plan';
+import { latestPlan, PLAN_TOOL, todoList } from '../../codecs/kit/model/plan';
 import { requestsIn } from '../../codecs/kit/model/requests';
 import { untypeCall } from '../../codecs/kit/model/tools';
 import { archive } from '../../codecs/kit/model/transcript';
 import { LONGEST_SEARCH, skipArchive, USUAL_REACH } from '../../codecs/kit/stores/live-end';
-import { asObject } from '../../codecs/kit/values/json';
 import type { Block, Message } from '../../schemas';
 import { withEarlierSecretsMasked } from '../move/earlier-secrets';
 import type { System } from '../read/harness-table';
@@ -27,12 +26,6 @@ const TODO_WORDS = ['"TodoWrite"', '"todo_write"', '"write_todos"', '"update_pla
 /** Whether only the turns since the last compaction were read. */
 export const isFromEnd = ({ notes }: Pick<LoadedSession, 'notes'>) =>
   notes.some(({ code }) => code === 'earlier_turns_left');
-
-function statesTodos(block: Block): boolean {
-  if (block.type !== 'tool_use') return false;
-  const { name, input } = untypeCall(block.tool);
-  return /todo_?write/i.test(name) && asObject(input).merge !== true;
-}
 
 /** The first request of the part of a log that was skipped, and the turns around the lines that hold some words. */
 async function sampleOfArchive(host: System, path: string, { fold, checkpoint }: Codec, words: string[], now: string) {
@@ -63,11 +56,6 @@ export interface RecentOptions {
   withGoal?: boolean;
 }
 
-/** A list that is written whole, or that the agent put in again, replaces any earlier one. */
-const hasOwnTodos = (messages: readonly Message[]) =>
-  messages.some(({ content }) => content.some(statesTodos)) ||
-  openTodos(messages.filter(({ role }) => role === 'user')).length > 0;
-
 /** The first request among some messages, and if wanted, the calls that put a plan to the user, with their answers. */
 function goalIn(messages: readonly Message[], withPlans: boolean): Message[] {
   const [first] = requestsIn(messages);
@@ -90,14 +78,15 @@ async function withGoal(host: System, loaded: LoadedSession, partial?: boolean):
   const sizes = await Promise.all(parts.map(async (path) => (await host.stat(path))?.size ?? 0));
   const canBeRead = sizes.reduce((sum, size) => sum + size, 0) <= LONGEST_SEARCH;
   const livePlan = latestPlan(messages);
-  const [lacksPlan, lacksTodos] = [canBeRead && !livePlan?.isApproved, canBeRead && !hasOwnTodos(messages)];
+  const [lacksPlan, lacksTodos] = [canBeRead && !livePlan?.isApproved, canBeRead && !todoList(messages).isWhole];
   const words = [...(lacksPlan ? PLAN_WORDS : []), ...(lacksTodos ? TODO_WORDS : [])];
   let earlier: Message[] = [];
   for (const path of parts) earlier = earlier.concat(await sampleOfArchive(host, path, codec, words, meta.timestamp));
   const plan = lacksPlan ? latestPlan(earlier) : undefined;
   // A plan that the agent repeats after its summary was not taken back. Of any other, only all the records can tell.
   const isRepeated = livePlan !== undefined && latestPlan(goalIn(earlier, lacksPlan))?.text === livePlan.text;
-  const needsAll = (plan && !isRepeated) || (lacksTodos && hasOwnTodos(earlier));
+  const needsAll =
+    (plan && !isRepeated) || (lacksTodos && earlier.some((message) => todoList([message]).items.length > 0));
   const whole = needsAll && (await loadSession(host, session, { partial }).catch(ignoring('too_large')));
   return whole || { ...loaded, transcript: { ...transcript, messages: goalIn(earlier, isRepeated).concat(messages) } };
 }

@@ -90,6 +90,16 @@ test('a handoff leaves the archive unread where later turns replace its plan and
   expect(stdout).not.toContain('Old work');
 });
 
+test('a handoff keeps the todos from there that a later call only updates', () => {
+  const todos = ['Add tax', 'Round the total'].map((content, id) => ({ id, content, status: 'pending' }));
+  const { stdout } = around(
+    (log) => log.call('TodoWrite', { todos }),
+    (log) => log.call('TodoWrite', { todos: [{ id: 0, status: 'completed' }] }),
+  ).run('handoff', '--mode', 'brief');
+  expect(stdout).toContain('[pending] Round the total');
+  expect(stdout).not.toContain('Add tax');
+});
+
 test('a handoff of a log too large to read says that its plan is only what came after the summary', () => {
   const { stdout } = around((log) => {
     plan('Old work')(log);

@@ -84,10 +84,11 @@ export function latestPlan(messages: readonly Pick<Message, 'role' | 'content'>[
   return text.trim() === '' ? undefined : { text: text.trim(), isApproved };
 }
 
-/** The items of the latest todo list that are neither done nor given up. */
-export function openTodos(messages: readonly Pick<Message, 'content'>[]): Todo[] {
+/** The todo list that some messages leave. `isWhole` if one of them replaced it, so that no earlier message matters. */
+export function todoList(messages: readonly Pick<Message, 'content'>[]): { items: Todo[]; isWhole: boolean } {
   const pairings = matchCalls(messages);
-  let todos = new Map<unknown, Todo>();
+  const inherited = new Map<unknown, Todo>();
+  let todos = inherited;
   for (const block of messages.flatMap(({ content }) => content)) {
     if (block.type === 'text' && block.injected && /todo list|existing tasks/i.test(block.text)) {
       const listed = [...block.text.matchAll(LISTED_TODO)].map(([, status = '', content = '']) => ({
@@ -108,7 +109,9 @@ export function openTodos(messages: readonly Pick<Message, 'content'>[]): Todo[]
       }
     }
   }
-  return [...todos.values()].filter(
-    ({ content, status }) => content && !/^(?:completed|done|cancell?ed)$/.test(status),
-  );
+  return { items: [...todos.values()], isWhole: todos !== inherited };
 }
+
+/** The items of the latest todo list that are neither done nor given up. */
+export const openTodos = (messages: readonly Pick<Message, 'content'>[]): Todo[] =>
+  todoList(messages).items.filter(({ content, status }) => content && !/^(?:completed|done|cancell?ed)$/.test(status));
