@@ -1,32 +1,41 @@
 import { basename } from 'pathe';
 import { Notes } from '../../codecs/kit/contracts/notes';
 import { textOf } from '../../codecs/kit/model/blocks';
+import { latestPlan, openTodos } from '../../codecs/kit/model/plan';
 import { maskJson } from '../../codecs/kit/secrets';
 import { isDistinct } from '../../codecs/kit/secrets/repeats';
 import { ANYTHING, isSecretValue } from '../../codecs/kit/secrets/values';
 import { forEachLineIn } from '../../codecs/kit/stores/files';
+import { BETWEEN_SUMMARIES } from '../../codecs/kit/stores/live-end';
 import { LogSearch } from '../../codecs/kit/stores/log-search';
 import { isObject, parseJson } from '../../codecs/kit/values/json';
-import type { Message } from '../../schemas';
+import type { Meta } from '../../schemas';
 import type { System } from '../read/harness-table';
-import { type LoadedSession, leftArchive } from '../read/load';
+import { type LoadedSession, leftArchive, liveStartOf } from '../read/load';
 import { redactKnown } from './passes/redact';
 import { notesOf } from './report';
 
 /** The records of one full context window, which is all that the writer of a summary had in view. */
 const LOOK_BACK_BYTES = 4 * 1024 * 1024;
-/** More than lies between two summaries, so a value that one hands on to the next stands in every such stretch. */
-const STRETCH_BYTES = 128 * 1024 * 1024;
 /** A commit, a UUID, or a path. */
 const ORDINARY = /^(?:[\da-f]{7,12}|[\da-f]{40}|[\da-f]{8}-[\da-f-]{27})$|\/.*\.\w{1,5}(?::\d+)*$/;
 
-/** The words of some messages that would be secrets under a secret's name. */
-function suspectsIn(messages: readonly Message[]): string[] {
-  const text = messages.map(({ content }) => textOf(content)).join('\n');
-  const words = new Set(text.split(/[\s"'`\\()[\]<>,;=]+/).map((word) => word.replace(/^\*+|[*.:]+$/g, '')));
-  return [...words].filter(
-    (word) => word.length < 200 && isDistinct(word) && !ORDINARY.test(word) && isSecretValue(word, ANYTHING, 'setting'),
+/** The words of some texts that would be secrets under a secret's name. */
+function suspectsIn(texts: readonly string[], meta: Meta): string[] {
+  // Some agents put these on every line.
+  const facts = [meta.cwd, meta.git_branch, meta.model, meta.cli_version, meta.id].join('\n');
+  const words = new Set(
+    texts
+      .join('\n')
+      .split(/[\s"'`\\()[\]<>,;=]+/)
+      .map((word) => word.replace(/^\*+|[*.:]+$/g, '')),
   );
+  return [...words]
+    .filter(
+      (word) =>
+        word.length < 200 && isDistinct(word) && !ORDINARY.test(word) && isSecretValue(word, ANYTHING, 'setting'),
+    )
+    .filter((word) => !facts.includes(word));
 }
 
 const learn = (record: unknown, secrets: Set<string>) => void maskJson(record, (secret) => secrets.add(secret));
@@ -36,7 +45,8 @@ async function traceBack(log: LogSearch, suspects: string[], end: number, secret
   for (let handedOn = suspects, until = end; until > 0; ) {
     const words = handedOn.filter((word) => !secrets.has(word));
     if (words.length === 0) return;
-    const from = Math.max(0, until - STRETCH_BYTES);
+    // A value that one summary hands on to the next stands in every such stretch.
+    const from = Math.max(0, until - BETWEEN_SUMMARIES);
     const seen = new Set<string>();
     const add = (record: unknown) => {
       const text = JSON.stringify(record);
@@ -46,14 +56,33 @@ async function traceBack(log: LogSearch, suspects: string[], end: number, secret
     await log.recall({ words, add }, from, until);
     handedOn = [...seen];
     // The line that was cut in two belongs to the next stretch.
-    until = from > 0 ? await log.lineAfter(from, from + STRETCH_BYTES / 2) : 0;
+    until = from > 0 ? await log.lineAfter(from, from + BETWEEN_SUMMARIES / 2) : 0;
+  }
+}
+
+/** Adds the secrets that the first request, the plan and the todos may hold, where those were fetched from the archive. */
+async function traceRecalled(host: System, { transcript, parts }: LoadedSession, secrets: Set<string>): Promise<void> {
+  const { meta, messages } = transcript;
+  const recalled = messages.filter(({ archived }) => archived);
+  if (recalled.length === 0) return;
+  const todos = openTodos(messages).map(({ content }) => content);
+  const shown = [textOf(recalled[0]?.content ?? []), latestPlan(recalled)?.text ?? '', ...todos];
+  const untraced = new Set(suspectsIn(shown, meta));
+  for (const { content, origin } of recalled) {
+    const text = JSON.stringify(content);
+    const words = [...untraced].filter((word) => text.includes(word) && untraced.delete(word));
+    const path = parts.find((each) => basename(each) === origin?.part);
+    if (!path || words.length === 0) continue;
+    // A password that the user gives is named only when it is used.
+    await traceBack(new LogSearch(host, path), words, (origin?.start ?? 0) + LOOK_BACK_BYTES, secrets);
   }
 }
 
 /** For a session whose archive was not read: a summary may repeat, bare, a secret that the turns before it named. */
 export async function withEarlierSecretsMasked(host: System, loaded: LoadedSession): Promise<LoadedSession> {
   const { meta, messages } = loaded.transcript;
-  const { part, start } = (messages.findLast(({ summary }) => summary) ?? messages[0])?.origin ?? {};
+  const live = messages.filter(({ archived }) => !archived);
+  const { part, start } = liveStartOf(live);
   const path = loaded.parts.find((each) => basename(each) === part);
   if (!path || !start || !leftArchive(loaded.notes)) return loaded;
   const secrets = new Set<string>();
@@ -65,12 +94,14 @@ export async function withEarlierSecretsMasked(host: System, loaded: LoadedSessi
     const record = skips?.(line) ? '' : (parseJson(line) ?? line);
     learn(isObject(record) ? { ...record, [screenCopy]: undefined } : record, secrets);
   });
-  // Some agents put these on every line.
-  const facts = [meta.cwd, meta.git_branch, meta.model, meta.cli_version, meta.id].join('\n');
-  const handedOn = messages.filter(({ summary, origin }) => summary || (origin?.start ?? Infinity) <= start);
-  const suspects = suspectsIn(handedOn).filter((word) => !facts.includes(word));
+  const handedOn = live.filter(({ summary, origin }) => summary || (origin?.start ?? Infinity) <= start);
+  const suspects = suspectsIn(
+    handedOn.map(({ content }) => textOf(content)),
+    meta,
+  );
   const log = new LogSearch(host, path);
   if (near > 0) await traceBack(log, suspects, await log.lineAfter(near, start), secrets);
+  await traceRecalled(host, loaded, secrets);
   const notes = notesOf(loaded.notes);
   return { ...loaded, transcript: redactKnown(loaded.transcript, [...secrets], notes), notes: notes.list() };
 }

@@ -29,7 +29,18 @@ export function withCache(system: System, cache: CacheChoice): System {
     isRefused = !storage;
     return storage;
   };
-  return { ...system, openCatalog: cache === false ? undefined : openCatalog };
+  const keptSearch: System['keptSearch'] = async (path, words) => {
+    const [{ openStorage }, { searchIn }] = await Promise.all([
+      import('./catalog/storage'),
+      import('./catalog/searches'),
+    ]);
+    const storage = openStorage(system, { named, isReadOnly, isAside: false }, () => undefined);
+    return storage && searchIn(storage, path, words);
+  };
+  return {
+    ...system,
+    ...(cache === false ? { openCatalog: undefined, keptSearch: undefined } : { openCatalog, keptSearch }),
+  };
 }
 
 /** This machine, by default with txcript's own harnesses. A caller that gives options gets a catalog only by asking. */

@@ -1,5 +1,5 @@
-import { appendFileSync, statSync, truncateSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, mkdirSync, statSync, truncateSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jsonl, NOW } from '../support/build';
 import { txcript } from '../support/cli';
@@ -7,11 +7,13 @@ import { scratchHome } from '../support/scratch';
 
 // What outlasts a compaction, in the middle of an archive too long to be read. Its bulk is holes in the file.
 
-function piLog() {
+function piLog(prompt = 'The first prompt') {
   const home = scratchHome();
-  const path = join(home, 'log.jsonl');
+  const path = join(home, '.pi/agent/sessions/--shop--/log.jsonl');
+  mkdirSync(dirname(path), { recursive: true });
   let count = 0;
   const log = {
+    home,
     leaf: null as string | null,
     add(record) {
       appendFileSync(path, jsonl({ ...record, id: `e${++count}`, parentId: log.leaf, timestamp: NOW }));
@@ -35,11 +37,11 @@ function piLog() {
       log.say('user', 'Go on');
       const { status, stdout, stderr } = txcript(home, [args[0], path, ...args.slice(1)]);
       expect(status, stderr).toBe(0);
-      return { stdout, isFromEnd: stderr.includes('earlier turns') };
+      return { stdout, isFromEnd: stderr.includes('earlier turns'), ...(/4 GiB/.test(stderr) && { lacksName: true }) };
     },
   };
   appendFileSync(path, jsonl({ type: 'session', version: 3, id: 'one', cwd: home, timestamp: NOW }));
-  log.say('user', 'The first prompt');
+  log.say('user', prompt);
   return log;
 }
 
@@ -60,12 +62,34 @@ const todo = (content) => (log) => log.call('TodoWrite', { todos: [{ content, st
 test('a move keeps a name that was given there', () => {
   const log = around((log) => {
     log.add({ type: 'session_info', name: 'Tax rounding' });
-    log.skip(600);
+    log.skip(1500);
   });
   expect(log.run('convert', '--to', 'claude_code')).toEqual({
     stdout: expect.stringContaining('"customTitle":"Tax rounding"'),
     isFromEnd: true,
   });
+});
+
+test('a move says so where a log is too long to be searched for its name', () => {
+  const log = around((log) => log.skip(4400));
+  expect(log.run('convert', '--to', 'claude_code')).toMatchObject({ isFromEnd: true, lacksName: true });
+});
+
+test.each([1, 40])('a listing has the last name from between stretches of %i MB, as they come', (megabytes) => {
+  const log = piLog();
+  const titleAfter = (name) => {
+    log.skip(megabytes);
+    if (name !== undefined) log.add({ type: 'session_info', name });
+    log.skip(megabytes);
+    return JSON.parse(txcript(log.home, ['list', '--all', '--json']).stdout)[0].title;
+  };
+  expect([undefined, 'Tax', undefined, 'Rounding', ''].map(titleAfter)).toEqual([
+    'The first prompt',
+    'Tax',
+    'Tax',
+    'Rounding',
+    'The first prompt',
+  ]);
 });
 
 test.each([
@@ -100,13 +124,36 @@ test('a handoff keeps the todos from there that a later call only updates', () =
   expect(stdout).not.toContain('Add tax');
 });
 
-test('a handoff of a log too large to read says that its plan is only what came after the summary', () => {
-  const { stdout } = around((log) => {
-    plan('Old work')(log);
-    log.skip(1100);
-  }).run('handoff', '--mode', 'brief');
-  expect(stdout).toMatch(/plans and todos listed here are those recorded since its last summary.*The first prompt/s);
+test('a handoff of a log of any size has its last plan and todos, and reads only from there on', () => {
+  const log = piLog();
+  todo('Old work')(log);
+  log.skip(3000);
+  plan('Round the total')(log);
+  todo('Add tax')(log);
+  const { leaf } = log;
+  log.say('user', 'Never mind');
+  log.leaf = leaf;
+  log.skip(40);
+  log.compact();
+  const { stdout, isFromEnd } = log.run('handoff', '--mode', 'brief');
+  expect(isFromEnd).toBe(true);
+  expect(stdout).toMatch(/The first prompt.*approved by the user.*Round the total.*\[pending] Add tax/s);
   expect(stdout).not.toContain('Old work');
+});
+
+test('a handoff masks a secret in its first request, its plan or its todos that only the turns beside those name', () => {
+  const log = piLog('Log in with tr0ub4dor11');
+  log.call('bash', { command: 'DB_PASSWORD=tr0ub4dor11 ./log-in' });
+  log.skip(300);
+  log.call('bash', { command: 'cat .env' }, 'DB_PASSWORD=tr0ub4dor22\nAPI_TOKEN=tr0ub4dor33');
+  plan('Use tr0ub4dor22 on db42east1')(log);
+  todo('Rotate tr0ub4dor33')(log);
+  log.skip(300);
+  log.compact();
+  const { stdout, isFromEnd } = log.run('handoff', '--mode', 'brief');
+  expect(isFromEnd).toBe(true);
+  expect(stdout).toMatch(/Log in with \[REDACTED.*Use \[REDACTED:\w+] on db42east1.*Rotate \[REDACTED/s);
+  expect(stdout).not.toContain('tr0ub4dor');
 });
 
 test('a plan that the agent repeats after its summary keeps its approval, with the archive unread', () => {

@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { textOf } from '../../codecs/kit/model/blocks';
+import { latestPlan, openTodos } from '../../codecs/kit/model/plan';
 import { USUAL_REACH } from '../../codecs/kit/stores/live-end';
 import { wordSearch } from '../../codecs/kit/stores/word-search';
 import { listSessions } from '../../src/catalog/list';
 import { continueSession } from '../../src/node/save';
 import { loadSession } from '../../src/read/load';
+import { withEarlierWork } from '../../src/views/earlier-work';
 import { LIVE, writeArchivedSession } from '../support/archived-sessions';
 import { jsonl } from '../support/build';
 import { txcript } from '../support/cli';
@@ -73,6 +75,51 @@ test.each([
   }
   expect(counts.fromEnd).toBeGreaterThan(LOGS / 10);
   expect(counts.whole).toBeGreaterThan(LOGS / 20);
+});
+
+/** Turns some of a random log's calls into plans and todo lists, and puts them past the opening that is always read. */
+function withWork(text: string, below, [planTool, todoTool]) {
+  const kinds = new Map();
+  function change(key, value) {
+    if (!/^(?:bash|look)$/i.test(value?.name) || key === 'functionResponse') return value;
+    const id = value.id ?? value.call_id;
+    kinds.set(id, kinds.get(id) ?? below(3));
+    const item = { content: `todo ${id}`, step: `todo ${id}`, description: `todo ${id}`, status: 'pending' };
+    const todos = todoTool === 'update_plan' ? { plan: [item] } : { todos: [item] };
+    const [name, input] = [[todoTool, todos], [planTool, { plan: `plan ${id}` }], []][kinds.get(id)];
+    const field = ['input', 'arguments'].find((field) => field in value) ?? 'args';
+    return name ? { ...value, name, [field]: typeof value[field] === 'string' ? JSON.stringify(input) : input } : value;
+  }
+  const records = text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line, change));
+  const request = records.findIndex((record) => JSON.stringify(record).includes('"ask '));
+  return jsonl(...records.toSpliced(request + 1 || 1, 0, ...Array(60).fill({ type: 'session' })));
+}
+
+test.each([
+  ['claude_code', random.randomClaudeLog, ['ExitPlanMode', 'TodoWrite']],
+  ['codex', random.randomCodexLog, ['ExitPlanMode', 'update_plan']],
+  ['pi', random.randomPiLog, ['ExitPlanMode', 'TodoWrite']],
+  ['qwen', random.randomQwenLog, ['exit_plan_mode', 'todo_write']],
+  ['gemini', random.randomGeminiLog, ['exit_plan_mode', 'write_todos']],
+])('%s: a random log has the same plan and todos when it is read from the end', async (harness, randomLog, tools) => {
+  const home = scratchHome();
+  const [host, session] = [hostAt(home), { harness, path: join(home, 'log.jsonl') }];
+  const workOf = ({ transcript: { messages } }) => [latestPlan(messages), openTodos(messages)];
+  let fetched = 0;
+  for (let seed = 1; seed <= LOGS; seed++) {
+    const below = randomFrom(seed);
+    writeFileSync(session.path, withWork(randomLog(below), below, tools));
+    const reach = { lookBack: below(2000), searched: 2 ** 20, leastSkipped: 300 };
+    const live = await loadSession(host, session, { now, fromEnd: true }, reach);
+    if (!isFromEnd(live)) continue;
+    const read = await withEarlierWork(host, live);
+    expect(workOf(read), `seed ${seed}`).toEqual(workOf(await loadSession(host, session, { now })));
+    if (isFromEnd(read) && JSON.stringify(workOf(read)) !== JSON.stringify(workOf(live))) fetched++;
+  }
+  expect(fetched).toBeGreaterThan(LOGS / 50);
 });
 
 test.each([

@@ -25,6 +25,22 @@ export interface Database {
   close(): void;
 }
 
+/** A stretch of a log that has been searched for some words. */
+export interface Searched {
+  start: number;
+  end: number;
+  /** A hash of its last bytes. */
+  ending: number;
+  /** Where the lines that hold a word start. */
+  lines: number[];
+}
+
+/** What an earlier run found, unless the file has been replaced since, and the way to leave more for a later one. */
+export interface KeptSearch {
+  earlier?: Searched;
+  keep(searched: Searched): void;
+}
+
 /** The world as a store sees it: a disk, or files dropped on a page. It only reads. */
 export interface Host {
   /** As Node's `process.platform`. */
@@ -45,6 +61,8 @@ export interface Host {
   openDatabase(path: string): Promise<Database>;
   /** Throws `too_large` unless memory has room for a text of so many bytes, beside what has been read. */
   ensureRoom?(bytes: number): Promise<void>;
+  /** Absent where nothing is kept from one run to the next. */
+  keptSearch?(path: string, words: readonly string[]): Promise<KeptSearch | undefined>;
   /** Absent where no program can be run. */
   programs?: Programs;
   /**

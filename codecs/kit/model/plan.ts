@@ -19,6 +19,8 @@ const REFUSED = /^[^\n]{0,80}\b(?:rejected|not approved?|cancell?ed|declined)\b/
 const AS_APPROVED = /^## Approved Plan[^\n]*\n([\s\S]+)/m;
 const PUT_IN_AGAIN = /^(?:A plan file exists from plan mode|\[Plan\b)[^\n]*\n+(?:Plan contents:\n+)?([\s\S]+)/;
 const GO_AHEAD = /^Implement the plan\b/;
+const TODO_TOOL = /todo_?write/i;
+const TELLS_TODOS = /todo list|existing tasks/i;
 const LISTED_TODO = /^\[?(?:#?\d+\. )?\[(pending|in_progress|completed)\] (.+)$/gm;
 
 /** What an agent set out to do. */
@@ -90,7 +92,7 @@ export function todoList(messages: readonly Pick<Message, 'content'>[]): { items
   const inherited = new Map<unknown, Todo>();
   let todos = inherited;
   for (const block of messages.flatMap(({ content }) => content)) {
-    if (block.type === 'text' && block.injected && /todo list|existing tasks/i.test(block.text)) {
+    if (block.type === 'text' && block.injected && TELLS_TODOS.test(block.text)) {
       const listed = [...block.text.matchAll(LISTED_TODO)].map(([, status = '', content = '']) => ({
         content,
         status,
@@ -99,7 +101,7 @@ export function todoList(messages: readonly Pick<Message, 'content'>[]): { items
     } else if (block.type === 'tool_use' && !hasFailed(pairings.get(block)?.result)) {
       const { name, input } = untypeCall(block.tool);
       const { todos: given, merge } = asObject(input);
-      if (!/todo_?write/i.test(name) || !Array.isArray(given)) continue;
+      if (!TODO_TOOL.test(name) || !Array.isArray(given)) continue;
       // Some agents update a few items by their ids, and leave the rest as they were.
       const earlier = todos;
       if (merge !== true && asObjects(given).every(({ content }) => content !== undefined)) todos = new Map();
@@ -111,6 +113,22 @@ export function todoList(messages: readonly Pick<Message, 'content'>[]): { items
   }
   return { items: [...todos.values()], isWhole: todos !== inherited };
 }
+
+/** Whether `latestPlan` may heed a text or a call. */
+export function bearsOnPlan(block: Block): boolean {
+  if (block.type === 'text')
+    return block.text.includes('<proposed_plan>') || (block.injected ? PUT_IN_AGAIN : GO_AHEAD).test(block.text);
+  if (block.type !== 'tool_use') return false;
+  const call = interpretCall(block.tool);
+  const isChange = call.name === 'Write' || call.name === 'Edit';
+  return isChange ? PLAN_FILE.test(call.file_path) : PLAN_TOOL.test(untypeCall(block.tool).name);
+}
+
+/** Whether `todoList` may heed a text or a call. */
+export const bearsOnTodos = (block: Block): boolean =>
+  block.type === 'text'
+    ? block.injected === true && TELLS_TODOS.test(block.text)
+    : block.type === 'tool_use' && TODO_TOOL.test(untypeCall(block.tool).name);
 
 /** The items of the latest todo list that are neither done nor given up. */
 export const openTodos = (messages: readonly Pick<Message, 'content'>[]): Todo[] =>

@@ -5,6 +5,8 @@ import { lineReader, parseRecords } from '../formats/jsonl';
 import { concatBytes } from '../values/bytes';
 import { decodeText } from '../values/text';
 import { contentChunks, forEachLine, NEWLINE } from './files';
+import { LONGEST_SEARCH } from './live-end';
+import { LogSearch } from './log-search';
 
 // Ways to learn about a file of a line format without reading all of it.
 
@@ -69,17 +71,31 @@ async function wholeIfSmall(host: Host, path: string, size: number): Promise<Uin
   return concatBytes(pieces);
 }
 
-/** The short records near each end of a file, after its first `skipped` lines, and its last few of any length. */
-export async function skimEnds(host: Host, path: string, size: number, skipped: number) {
+/** The records after a file's head that hold some words. */
+async function recordsWith(words: readonly string[], host: Host, path: string, start: number, size: number) {
+  const records: JsonObject[] = [];
+  if (size <= LONGEST_SEARCH)
+    await new LogSearch(host, path).recallOnce({ words, add: (record) => void records.push(record) }, start, size);
+  return records;
+}
+
+/**
+ * The short records near each end of a file, after its first `skipped` lines, and its last few of any length. The tail
+ * starts with all records that hold one of the `unrepeated` words, so it may have some twice.
+ */
+export async function skimEnds(host: Host, path: string, size: number, skipped: number, unrepeated: readonly string[]) {
   const whole = await wholeIfSmall(host, path, size);
   if (whole) return { head: shortRecords(linesIn(whole).slice(skipped), LAST_LINES_KEPT), tail: [], reachesEnd: true };
   if (path.endsWith('.zst')) return { head: [], tail: [], reachesEnd: false };
-  const head = shortRecords(linesIn(await host.read(path, 0, HEAD_BYTES)).slice(skipped, -1), 0);
+  const start = await host.read(path, 0, HEAD_BYTES);
+  const headEnd = start.lastIndexOf(NEWLINE) + 1;
+  const head = shortRecords(linesIn(start.subarray(0, headEnd)).slice(skipped), 0);
   let tail: JsonObject[] = [];
   // Without the last record, only the file's time would be left to go by, and a copy or a restore changes that.
   for (let length = TAIL_BYTES; tail.length === 0 && length <= LONGEST_TAIL_BYTES; length *= 4) {
     const lines = linesIn(await host.read(path, Math.max(0, size - length), size)).slice(1);
     tail = shortRecords(length === TAIL_BYTES ? lines : lines.slice(-1), LAST_LINES_KEPT);
   }
-  return { head, tail, reachesEnd: tail.length > 0 };
+  const between = await recordsWith(unrepeated, host, path, headEnd, size);
+  return { head, tail: between.concat(tail), reachesEnd: tail.length > 0 };
 }

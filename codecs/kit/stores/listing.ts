@@ -151,8 +151,9 @@ async function describeEnds(
     throw new TxcriptError('malformed', `not a ${name} session`);
   if (!isListed(records)) return undefined;
 
-  const { head, tail, reachesEnd } = await skimEnds(host, path, stat.size, lines);
-  const { meta, messages } = foldRecords(fold(context), records.concat(head, tail));
+  const reader = fold(context);
+  const { head, tail, reachesEnd } = await skimEnds(host, path, stat.size, lines, reader.recall?.unrepeated ?? []);
+  const { meta, messages } = foldRecords(reader, records.concat(head, tail));
   if (messages.length === 0 && opening === undefined && !context.notes.has('partial_history')) return undefined;
   // The file's first prompt may have been taken back, and a prompt in the tail is not the first.
   const early = messages.filter(({ line = 0 }) => line <= records.length + head.length);

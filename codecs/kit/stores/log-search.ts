@@ -1,25 +1,23 @@
 import type { JsonObject } from '../../../schemas';
-import type { Recall } from '../contracts/codec';
-import type { Host } from '../contracts/host';
+import type { Fold } from '../contracts/codec';
+import type { Host, Searched } from '../contracts/host';
 import { parseRecords } from '../formats/jsonl';
+import { hashOf } from '../values/hash';
 import { decodeText } from '../values/text';
 import { cancellable, chunksBetween, isSeekable, throughOneBuffer } from './chunks';
 import { forEachRawLine, NEWLINE } from './files';
 import { wordSearch } from './word-search';
 
 const FIRST_WINDOW = 64 * 1024;
+/** A shorter stretch is searched in a few milliseconds. */
+const SHORTEST_KEPT = 16 * 1024 * 1024;
+const ENDING_BYTES = 1024;
 
-const recordsOn = (line: Uint8Array): JsonObject[] => parseRecords(decodeText(line));
-
-/** Chunks less the run of whole lines in each that `isOfNoUse`, which is much quicker than splitting it. */
-async function* withoutRuns(chunks: AsyncIterable<Uint8Array>, isOfNoUse: (run: Uint8Array) => boolean) {
-  for await (const chunk of chunks) {
-    const [start, end] = [chunk.indexOf(NEWLINE) + 1, chunk.lastIndexOf(NEWLINE) + 1];
-    // The zeros that a crash leaves can run on for longer than any line may.
-    if (start === 0 && chunk[0] === 0 && chunk.at(-1) === 0) continue;
-    yield chunk.subarray(0, start);
-    yield chunk.subarray(isOfNoUse(chunk.subarray(start, end)) ? end : start);
-  }
+/** As a reader's `Recall`, and also told where each record's line starts. */
+interface Wanted {
+  words: readonly string[];
+  add(record: JsonObject, at: number): unknown;
+  skips?: Fold['skips'];
 }
 
 /** Finds records in a stretch of a log. Only the lines that hold a word are decoded. */
@@ -53,26 +51,96 @@ export class LogSearch {
     for (let from = size, end = size, window = FIRST_WINDOW; from > least && !found; window *= 2) {
       from = isSeekable(this.path) ? Math.max(least, from - window) : least;
       const start = from > 0 ? await this.lineAfter(from, end) : 0;
-      let at = start;
-      await forEachRawLine(this.#chunks(start, end), (line, lineEnd) => {
-        for (const answer of holdsWord(line) ? recordsOn(line).map((record) => pick(record, at)) : [])
+      await this.#forEachLine(start, end, holdsWord, (line, at) => {
+        for (const answer of parseRecords(decodeText(line)).map((record) => pick(record, at)))
           if (answer !== undefined) found = { answer, at };
-        at = start + lineEnd;
       });
       end = start;
     }
     return found;
   }
 
-  /** Gives `recall` what it wants of the lines between two places. */
-  async recall(recall: Recall, start: number, end: number): Promise<void> {
-    const holdsWord = recall.words.length > 0 ? wordSearch(recall.words) : undefined;
-    let wantsNext: unknown = start === 0;
-    const chunks = withoutRuns(this.#chunks(start, end), (run) => !wantsNext && !holdsWord?.(run));
-    await forEachRawLine(chunks, (line) => {
-      if (wantsNext || holdsWord?.(line)) for (const record of recordsOn(line)) wantsNext = recall.add(record);
-      return Boolean(holdsWord ?? wantsNext);
-    });
+  /** Gives what is wanted of the lines between two places. The first of a log always is. */
+  async recall(wanted: Wanted, start: number, end: number, wantsFirst = start === 0): Promise<void> {
+    const holdsWord = wanted.words.length > 0 ? wordSearch(wanted.words) : undefined;
+    let wantsNext: unknown = wantsFirst;
+    await this.#forEachLine(
+      start,
+      end,
+      (bytes) => wantsNext || holdsWord?.(bytes),
+      (line, at) => {
+        const text = decodeText(line);
+        if (!wanted.skips?.(text)) for (const record of parseRecords(text)) wantsNext = wanted.add(record, at);
+        return Boolean(holdsWord ?? wantsNext);
+      },
+    );
+  }
+
+  /** The same for a search that comes up again and again. Where the host can keep it, no byte is searched twice. */
+  async recallOnce(wanted: Wanted, start: number, end: number): Promise<void> {
+    const { words, skips } = wanted;
+    if (words.length === 0) return;
+    const isLong = end - start >= SHORTEST_KEPT && isSeekable(this.path);
+    const kept = isLong && (await this.host.keptSearch?.(this.path, words));
+    if (!kept) return this.recall(wanted, start, end, false);
+    const known = await this.#widened(words, start, end, kept.earlier);
+    // A line that is half written may yet come to hold a word.
+    if (known !== kept.earlier && (await this.#lastBytes(known.end)).at(-1) === NEWLINE) kept.keep(known);
+    let reached = start - 1;
+    const add = (record: JsonObject, at: number) => {
+      reached = at;
+      return wanted.add(record, at);
+    };
+    for (const at of known.lines)
+      if (at > reached && at < end) await this.recall({ words: [], add, skips }, at, end, true);
+  }
+
+  /** An earlier search, if it still holds, widened to take in a stretch. */
+  async #widened(words: readonly string[], start: number, end: number, earlier?: Searched): Promise<Searched> {
+    const endingAt = async (at: number) => hashOf((await this.#lastBytes(at)).join());
+    const holds =
+      earlier && earlier.start <= end && earlier.end >= start && earlier.ending === (await endingAt(earlier.end));
+    const known = holds ? earlier : { start, end: start, ending: 0, lines: [] };
+    if (known.start <= start && known.end >= end) return known;
+    const holdsWord = wordSearch(words);
+    const lines = [...known.lines];
+    const note = (_: unknown, at: number) => lines.push(at);
+    await this.#forEachLine(start, known.start, holdsWord, note);
+    await this.#forEachLine(known.end, end, holdsWord, note);
+    const last = Math.max(end, known.end);
+    const inOrder = lines.sort((a, b) => a - b);
+    return { start: Math.min(start, known.start), end: last, ending: await endingAt(last), lines: inOrder };
+  }
+
+  #lastBytes(end: number): Promise<Uint8Array> {
+    return this.host.read(this.path, Math.max(0, end - ENDING_BYTES), end);
+  }
+
+  /** Visits the lines that are of use. A chunk's whole lines are tested as one, which is much quicker than splitting it. */
+  async #forEachLine(
+    start: number,
+    end: number,
+    isOfUse: (bytes: Uint8Array) => unknown,
+    visit: (line: Uint8Array, at: number) => unknown,
+  ): Promise<void> {
+    let [passedOver, visited] = [0, 0];
+    async function* withoutRuns(chunks: AsyncIterable<Uint8Array>) {
+      for await (const chunk of chunks) {
+        const [first, last] = [chunk.indexOf(NEWLINE) + 1, chunk.lastIndexOf(NEWLINE) + 1];
+        // The zeros that a crash leaves can run on for longer than any line may.
+        const isHole = first === 0 && chunk[0] === 0 && chunk.at(-1) === 0;
+        yield chunk.subarray(0, first);
+        const next = isHole ? chunk.length : isOfUse(chunk.subarray(first, last)) ? first : last;
+        passedOver += next - first;
+        yield chunk.subarray(next);
+      }
+    }
+    function visitIfOfUse(line: Uint8Array, lineEnd: number) {
+      const at = start + passedOver + visited;
+      visited = lineEnd;
+      return !isOfUse(line) || visit(line, at);
+    }
+    await forEachRawLine(withoutRuns(this.#chunks(start, end)), visitIfOfUse, this.host);
   }
 
   #chunks(start: number, end: number) {

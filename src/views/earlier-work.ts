@@ -1,0 +1,100 @@
+import { basename } from 'pathe';
+import { ignoring } from '../../codecs/kit/contracts/errors';
+import { matchCalls } from '../../codecs/kit/model/pairing';
+import { bearsOnPlan, bearsOnTodos, latestPlan, todoList } from '../../codecs/kit/model/plan';
+import { requestsIn } from '../../codecs/kit/model/requests';
+import { archive } from '../../codecs/kit/model/transcript';
+import type { Block, Message } from '../../schemas';
+import type { System } from '../read/harness-table';
+import { type LoadedSession, liveStartOf, loadSession } from '../read/load';
+import { Excerpt, startOf } from './excerpt';
+
+// A search of the archive finds the last plan and todo list, but cannot tell whether a rewind took them back. Reading on
+// from there can, since a rewind comes later in the log than what it undoes.
+
+/** A plan from further back is over a hundred summaries old, and the turns since would not fit in memory. */
+const FURTHEST_BACK = 1024 ** 3;
+const PLAN_WORDS = ['"ExitPlanMode"', '"exit_plan_mode"', '<proposed_plan>', '/plans/', 'plan.md', 'PLAN.md'];
+const TODO_WORDS = ['"TodoWrite"', '"todo_write"', '"write_todos"', '"update_plan"'];
+
+const bearsOnWork = (block: Block) => bearsOnPlan(block) || bearsOnTodos(block);
+
+/** Some texts and calls, with their results, as archived messages. */
+function only(isWanted: (block: Block) => boolean, messages: readonly Message[]): Message[] {
+  const pairings = matchCalls(messages);
+  return messages.flatMap(({ role, content, timestamp, origin }) => {
+    const kept = content.filter((block) => isWanted(pairings.get(block)?.call ?? block));
+    return kept.length > 0 ? archive({ role, content: kept, timestamp, origin }) : [];
+  });
+}
+
+/** Makes a test of whether some earlier turns are enough to stand before the live ones, where a search has `found` these. */
+function enoughFor(found: readonly Message[], live: readonly Message[]) {
+  const plan = latestPlan(found.concat(live));
+  const hasTodos = found.some(({ content }) => content.some(bearsOnTodos));
+  return (earlier: readonly Message[]) => {
+    const own = latestPlan(earlier.concat(live));
+    const hasPlan = !plan || (own?.text === plan.text && (own.isApproved || !plan.isApproved));
+    return hasPlan && (!hasTodos || todoList(earlier.concat(live)).isWhole);
+  };
+}
+
+/** The last of some messages from which the rest is enough, or else the first. */
+function lastStart(messages: readonly Message[], isEnough: (rest: Message[]) => boolean): Message | undefined {
+  let [low, high] = [0, messages.length];
+  while (high - low > 1) {
+    const middle = (low + high) >>> 1;
+    if (isEnough(messages.slice(middle))) low = middle;
+    else high = middle;
+  }
+  return messages[low];
+}
+
+/**
+ * For a session that was read from its last summary: puts before that its first request, and the plan and the todo list
+ * that the later turns do not replace. Where only all of its records can tell those, it is read whole.
+ */
+export async function withEarlierWork(host: System, loaded: LoadedSession, partial?: boolean): Promise<LoadedSession> {
+  const { transcript, parts, from, session } = loaded;
+  const { meta, messages: live } = transcript;
+  const harness = await host.harnesses.named(from);
+  const excerptOf = (path: string) => new Excerpt(host, path, harness, meta.timestamp);
+  const livePlan = latestPlan(live);
+  const words = [...(livePlan?.isApproved ? [] : PLAN_WORDS), ...(todoList(live).isWhole ? [] : TODO_WORDS)];
+  const { part, start } = liveStartOf(live);
+  let request: Message | undefined;
+  let found: Message[] = [];
+  let size = 0;
+  for (const path of parts) {
+    const own = (await host.stat(path))?.size ?? 0;
+    const end = (basename(path) === part && start) || own;
+    const sample = await excerptOf(path).sample(words, end - FURTHEST_BACK, end);
+    const [first] = requestsIn(sample);
+    request ??= first && sample[first.index];
+    found = found.concat(only(bearsOnWork, sample).filter((one) => startOf(one) >= end - FURTHEST_BACK));
+    size += own;
+  }
+  // A plan that the agent repeats after its summary was not taken back.
+  const repeated = livePlan && latestPlan(found)?.text === livePlan.text ? only(bearsOnPlan, found) : [];
+  const enough = enoughFor(found, live);
+  const isEnough = (earlier: Message[]) => enough(repeated.concat(earlier));
+
+  let proved: Message[] | undefined = [];
+  if (!isEnough(proved) && parts.length === 1) {
+    const place = startOf(lastStart(found, isEnough));
+    const ending = await excerptOf(parts[0] as string)
+      .ending(place, size)
+      .catch(ignoring('too_large'));
+    const liveStart = live.reduce((least, { origin }) => Math.min(least, origin?.start ?? least), size);
+    proved =
+      ending &&
+      only(
+        bearsOnWork,
+        ending.filter((one) => one.archived || startOf(one) < liveStart),
+      );
+  }
+  const needsAll = proved && !isEnough(proved) && size <= FURTHEST_BACK;
+  const whole = needsAll && (await loadSession(host, session, { partial }).catch(ignoring('too_large')));
+  const earlier = [request ? archive(request) : [], repeated, proved ?? []].flat();
+  return whole || { ...loaded, transcript: { ...transcript, messages: earlier.concat(live) } };
+}
