@@ -1,4 +1,7 @@
 import type { Json, JsonObject } from '../../schemas';
+import { TextAround } from '../kit/formats/json-document';
+import { OUTPUT_SLOT, SERIALIZED_SLOT } from '../kit/formats/jsonl';
+import { asObject } from '../kit/values/json';
 
 // The app refuses a document that lacks any of these keys.
 
@@ -70,11 +73,15 @@ const unusedBubbleFields = (): JsonObject => ({
 });
 
 /** Spells bubbles as JSON. Most fields of each are the same, so those are serialized once. */
-export function bubbleSpeller(): (fields: JsonObject) => string {
+export function bubbleSpeller(): (fields: JsonObject) => string | TextAround {
   const unused = JSON.stringify(unusedBubbleFields()).slice(1, -1);
   const tokenCount = { inputTokens: 0, outputTokens: 0 };
   return ({ text = '', richText = '', ...others }) => {
     const start = JSON.stringify({ _v: 3, conversationState: '~', unifiedMode: 2, tokenCount, text, richText });
-    return `${start.slice(0, -1)},${unused},${JSON.stringify(others).slice(1)}`;
+    const spelt = (rest: JsonObject) => `${start.slice(0, -1)},${unused},${JSON.stringify(rest).slice(1)}`;
+    const call = asObject(others.toolFormerData);
+    if (typeof call.toolCallBinary !== 'string') return spelt(others);
+    const around = spelt({ ...others, toolFormerData: { ...call, toolCallBinary: OUTPUT_SLOT } });
+    return new TextAround(around.replace(SERIALIZED_SLOT, OUTPUT_SLOT), call.toolCallBinary);
   };
 }

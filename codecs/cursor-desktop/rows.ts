@@ -1,5 +1,6 @@
 import type { JsonObject, Meta } from '../../schemas';
 import { namedModel } from '../cursor/messages';
+import type { TextAround } from '../kit/formats/json-document';
 import { columnText } from '../kit/formats/sqlite/database';
 import { asObject, asObjects, asString, asText, parseJson } from '../kit/values/json';
 import { asTime } from '../kit/values/time';
@@ -37,13 +38,13 @@ export const metaOf = (head: JsonObject, composer: JsonObject, now: string): Met
   model: namedModel(asObject(composer.modelConfig).modelName),
 });
 
-/** A session's rows. Every cell but a blob is a string. */
+/** A session's rows. Every cell but a blob is a text. */
 export interface ComposerParts {
   header: string;
   created_at: number;
   last_updated_at: number;
   recency: number;
   composer_data: string;
-  bubbles: { key: string; value: string }[];
+  bubbles: { key: string; value: string | TextAround }[];
   aux: { key: string; value: Uint8Array }[];
 }

@@ -107,7 +107,7 @@ export async function planSave(
   };
   const statements = [
     insertion('cursorDiskKV', { key: COMPOSER + meta.id, value: JSON.stringify(placed(parts.composer_data)) }),
-    ...parts.bubbles.map((bubble) => insertion('cursorDiskKV', bubble)),
+    ...parts.bubbles.map(({ key, value }) => insertion('cursorDiskKV', { key, value: `${value}` })),
     // Blobs are named by their content, and shared between sessions.
     ...parts.aux.map((blob) => insertion('cursorDiskKV', blob, 'IGNORE')),
     ...(hasTable ? [insertion('composerHeaders', row)] : []),

@@ -13,7 +13,7 @@ import { titleToSave } from '../kit/model/transcript';
 import { toBase64 } from '../kit/values/bytes';
 import { fileUrl, pathOfUrl } from '../kit/values/file-url';
 import { uuidSequence } from '../kit/values/ids';
-import { linesOf, oneLine } from '../kit/values/text';
+import { lineCount, linesOf, oneLine } from '../kit/values/text';
 import { epochMilliseconds, millisecondTime } from '../kit/values/time';
 import { bubbleSpeller, emptyComposer, emptyContext } from './defaults';
 import { BLOB, bubblePrefix, type ComposerParts } from './rows';
@@ -49,7 +49,7 @@ function numberedFields({ call: { tool }, result }: Exchange): JsonObject | unde
     }
     case 'Read': {
       const params = { targetFile: call.file_path, offset: call.offset, limit: call.limit };
-      return numbered('read_file_v2', params, { contents: text, totalLinesInFile: linesOf(text).length });
+      return numbered('read_file_v2', params, { contents: text, totalLinesInFile: lineCount(text) });
     }
     case 'Write':
       return editFields(call.file_path, { old_string: '', new_string: call.content }, text);

@@ -1,6 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
+import { SERIALIZED_SLOT } from '../kit/formats/jsonl';
 import { encode, type Schema } from '../kit/formats/protobuf';
-import { toHex } from '../kit/values/bytes';
+import { concatBytes, toHex } from '../kit/values/bytes';
 import { encodeText } from '../kit/values/text';
 
 /** Collects blobs under their hashes, in the order that they were first added. */
@@ -13,8 +14,11 @@ export class BlobWriter {
     return reference;
   }
 
-  json(value: object): Uint8Array {
-    return this.add(encodeText(JSON.stringify(value)));
+  /** An `output` goes wherever the value holds `OUTPUT_SLOT`, and is serialized and encoded only once. */
+  json(value: object, output = ''): Uint8Array {
+    const serialized = encodeText(JSON.stringify(output)).subarray(1, -1);
+    const pieces = JSON.stringify(value).split(SERIALIZED_SLOT).map(encodeText);
+    return this.add(concatBytes(pieces.flatMap((piece) => [serialized, piece]).slice(1)));
   }
 
   node<Message>(schema: Schema<Message>, message: NoInfer<Message>): Uint8Array {

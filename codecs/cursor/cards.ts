@@ -5,7 +5,7 @@ import { hunkOf, type Replacement } from '../kit/model/patch';
 import type { Exchange } from '../kit/model/steps';
 import { rawTool, typeCall } from '../kit/model/tools';
 import { defined } from '../kit/values/json';
-import { decodeText, linesOf } from '../kit/values/text';
+import { decodeText, lineCount, linesOf } from '../kit/values/text';
 import type { Card, EditCard } from './agent.generated';
 import type { BlobReader } from './blobs';
 import { changeTool } from './tools';
@@ -40,7 +40,7 @@ export function cardOf({ call: { id, tool }, result }: Exchange): Card | undefin
     }
     case 'Read': {
       const { file_path: path, offset, limit } = call;
-      const success = { content: text, totalLines: linesOf(text).length, path };
+      const success = { content: text, totalLines: lineCount(text), path };
       return { read: { args: { path, offset, limit }, result: failed ? { error: { text } } : { success } } };
     }
     case 'Write':

@@ -1,4 +1,5 @@
 import type { Block } from '../../schemas';
+import { OUTPUT_SLOT } from '../kit/formats/jsonl';
 import { encode } from '../kit/formats/protobuf';
 import { isImage, resultText, textBlock, textOf } from '../kit/model/blocks';
 import type { Exchange, History, Step } from '../kit/model/steps';
@@ -24,26 +25,31 @@ function promptPart(block: Block): object | [] {
     : [];
 }
 
-function resultMessage({ call, result }: Exchange): object {
+function addResult({ call, result }: Exchange, blobs: BlobWriter): Uint8Array {
   const output = resultText(result);
   const text = result.exit_code === undefined ? output : shellText(output, result.exit_code);
   const [toolCallId, toolName] = [call.id, nativeCall(call.tool).name];
-  return {
+  const shown = { result: OUTPUT_SLOT, experimental_content: [textBlock(OUTPUT_SLOT)] };
+  const message = {
     role: 'tool',
     id: toolCallId,
-    content: [{ type: 'tool-result', toolCallId, toolName, result: text, experimental_content: [textBlock(text)] }],
+    content: [{ type: 'tool-result', toolCallId, toolName, ...shown }],
     providerOptions: { cursor: { highLevelToolCallResult: { output: {}, isError: result.is_error === true } } },
   };
+  return blobs.json(message, text);
 }
 
-function modelMessages({ role, content, exchanges }: Step): object[] {
-  if (role === 'user') return [{ role, content: content.flatMap(promptPart) }];
+function addModelMessages({ role, content, exchanges }: Step, blobs: BlobWriter): Uint8Array[] {
+  if (role === 'user') return [blobs.json({ role, content: content.flatMap(promptPart) })];
   const texts = content.flatMap((block) => (block.type === 'text' ? textBlock(block.text) : []));
   const calls = exchanges.map(({ call }) => {
     const { name, input } = nativeCall(call.tool);
     return { type: 'tool-call', toolCallId: call.id, toolName: name, args: input };
   });
-  return [{ id: '1', role, content: [...texts, ...calls] }, ...exchanges.map(resultMessage)];
+  return [
+    blobs.json({ id: '1', role, content: [...texts, ...calls] }),
+    ...exchanges.map((one) => addResult(one, blobs)),
+  ];
 }
 
 function screenSteps({ content, exchanges, timestamp, answeredAt }: Step): TurnStep[] {
@@ -82,7 +88,7 @@ function screenTurns(steps: readonly Step[], blobs: BlobWriter, nextId: () => st
 /** Adds both histories to `blobs`, the model's and the screen's, and returns the root that lists them. */
 export function writeState({ meta, steps }: History, blobs: BlobWriter): Uint8Array {
   return encode(State, {
-    messages: steps.flatMap(modelMessages).map((message) => blobs.json(message)),
+    messages: steps.flatMap((step) => addModelMessages(step, blobs)),
     turns: screenTurns(steps, blobs, uuidSequence(`${meta.id}:prompts`)),
     workspaceUris: meta.cwd ? [fileUrl(meta.cwd)] : [],
     mode: AGENT_MODE,

@@ -2,18 +2,31 @@ import { toHex } from '../values/bytes';
 import { isObject } from '../values/json';
 import { OUTPUT_SLOT, SERIALIZED_SLOT } from './jsonl';
 
-/** A value as indented JSON. Hex needs no escaping, so it is put in afterwards. */
+/** A text with `OUTPUT_SLOT` in place of a long run that needs no escaping, such as base64. */
+export class TextAround {
+  constructor(
+    readonly text: string,
+    readonly run: string,
+  ) {}
+
+  toString(): string {
+    return this.text.replace(OUTPUT_SLOT, () => this.run);
+  }
+}
+
+/** A value as indented JSON. Hex and such runs need no escaping, so they are put in afterwards. */
 function* indented(value: unknown, indent: string): Generator<string> {
-  const blobs: Uint8Array[] = [];
+  const runs: string[] = [];
   // `this` still holds the bytes, which a Buffer's own `toJSON` has spelled out by the time that a replacer runs.
   function withSlots(this: Record<string, unknown>, key: string, inner: unknown) {
+    if (inner instanceof TextAround && runs.push(inner.run)) return inner.text;
     // A text is not asked for again, since a getter may make it anew.
     const given = typeof inner === 'object' && this[key];
-    return given instanceof Uint8Array && blobs.push(given) ? OUTPUT_SLOT : inner;
+    return given instanceof Uint8Array && runs.push(toHex(given)) ? OUTPUT_SLOT : inner;
   }
   const json = JSON.stringify(value, withSlots, 2).replaceAll('\n', indent);
-  for (const [index, piece] of (blobs.length > 0 ? json.split(SERIALIZED_SLOT) : [json]).entries()) {
-    if (index > 0) yield toHex(blobs[index - 1] as Uint8Array);
+  for (const [index, piece] of (runs.length > 0 ? json.split(SERIALIZED_SLOT) : [json]).entries()) {
+    if (index > 0) yield runs[index - 1] as string;
     yield piece;
   }
 }

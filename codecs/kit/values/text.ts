@@ -43,6 +43,13 @@ export function oneLine(text: string, length = 100): string {
 /** The lines of a text; a final newline starts no further line. */
 export const linesOf = (text: string) => (text === '' ? [] : text.replace(/\n$/, '').split('\n'));
 
+/** How many `linesOf` gives. */
+export function lineCount(text: string): number {
+  let count = 0;
+  for (let at = 0; at < text.length; at = text.indexOf('\n', at) + 1 || text.length) count++;
+  return count;
+}
+
 /** What stands between `<tag>` and the last `</tag>`. */
 export function tagged(text: string, tag: string): string | undefined {
   const start = text.indexOf(`<${tag}>`);
