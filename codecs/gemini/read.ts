@@ -32,6 +32,7 @@ export class GeminiReader implements Fold {
   readonly outputs = new Outputs();
   readonly recall: Recall = {
     words: ['"sessionId"', '"summary":', '"verbatim"', '"messages"', '"removeIds"', `<${PREAMBLE}>`],
+    unrepeated: ['{"$set":{"summary":'],
     add: (record) => this.#recall(record),
   };
   #hasGap = false;

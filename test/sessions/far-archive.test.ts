@@ -177,3 +177,20 @@ test('a secret that summaries have handed on is masked, however far back it was 
     isFromEnd: true,
   });
 });
+
+test('a listing has the title that Gemini gave a session before it went on', () => {
+  const home = scratchHome();
+  const folder = join(home, '.gemini/tmp/shop/chats');
+  const turns = (from) =>
+    Array.from({ length: 300 }, (_, at) => ({
+      id: `m${from + at}`,
+      type: at % 2 ? 'gemini' : 'user',
+      content: 'Go on. '.repeat(100),
+      timestamp: NOW,
+    }));
+  const header = { sessionId: 'one', projectHash: 'hash', startTime: NOW };
+  mkdirSync(folder, { recursive: true });
+  const records = [header, ...turns(0), { $set: { summary: 'Tax rounding' } }, ...turns(300)];
+  appendFileSync(join(folder, 'session-2026-01-01T00-00-one.jsonl'), jsonl(...records));
+  expect(JSON.parse(txcript(home, ['list', '--all', '--json']).stdout)).toMatchObject([{ title: 'Tax rounding' }]);
+});

@@ -267,8 +267,8 @@ describe('a long archive', () => {
       { liveOnly: true, now },
       { ...USUAL_REACH, searched: 16e6 },
     );
-    // Copilot's summary quotes every prompt, and pi writes a name only once, so all of their archives are searched.
-    const searched = harness === 'copilot' || harness === 'pi' ? statSync(path).size : 0;
+    // Copilot's summary quotes every prompt, and pi and Gemini write a name only once, so all of their archives are searched.
+    const searched = ['copilot', 'pi', 'gemini'].includes(harness) ? statSync(path).size : 0;
     expect(isFromEnd(read)).toBe(true);
     expect(host.bytes).toBeLessThan(searched + (harness === 'copilot' ? 8e6 : 4e6));
     expect(liveContextOf(read)).toEqual(liveContextOf(await loadSession(host, { harness, path }, { now })));
