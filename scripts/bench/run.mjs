@@ -46,11 +46,23 @@ const withoutLineage = (home) => () => rmSync(join(home, '.local'), { recursive:
 
 const idOf = (path) => path.slice(-42, -6);
 
+/** A move and a handoff, with no catalog and then with the one that they left. */
 function afterArchive(home, from, to, what, shape) {
-  const sessions = [shape, { seed: 2 }].map((own) => makeSession(home, from, MB, { ...own, liveSeed: 3 }));
-  const commands = sessions.map((path) => continued(idOf(path), to));
-  const measured = measure(home, commands, { runs: 21, before: withoutLineage(home) });
-  row(`\`continue\` ${from} to ${to}, 1 MB live after ${what}`, ...measured, 'that 1 MB alone');
+  const ids = [shape, { seed: 2 }].map((own) => idOf(makeSession(home, from, MB, { ...own, liveSeed: 3 })));
+  const work = [
+    [`\`continue\` ${from} to ${to}`, ids.map((id) => continued(id, to)), 21],
+    [`\`handoff\` of ${from}`, ids.map((id) => txcript('handoff', id)), 5],
+  ];
+  for (const [name, commands, runs] of work) {
+    for (const state of ['cold', 'warm']) {
+      function before() {
+        withoutLineage(home)();
+        if (state === 'cold') rmSync(join(home, '.cache'), { recursive: true, force: true });
+      }
+      const measured = measure(home, commands, { runs, before });
+      row(`${name}, 1 MB live after ${what}, ${state}`, ...measured, 'that 1 MB alone');
+    }
+  }
 }
 
 function neverCompacted(home, from, to, what, shape) {
