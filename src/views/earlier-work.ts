@@ -1,5 +1,6 @@
 import { basename } from 'pathe';
 import { ignoring } from '../../codecs/kit/contracts/errors';
+import type { Harness } from '../../codecs/kit/contracts/harness';
 import { matchCalls } from '../../codecs/kit/model/pairing';
 import { bearsOnPlan, bearsOnTodos, latestPlan, todoList } from '../../codecs/kit/model/plan';
 import { requestsIn } from '../../codecs/kit/model/requests';
@@ -15,7 +16,16 @@ import { Excerpt, startOf } from './excerpt';
 /** A plan from further back is over a hundred summaries old, and the turns since would not fit in memory. */
 const FURTHEST_BACK = 1024 ** 3;
 const PLAN_WORDS = ['"ExitPlanMode"', '"exit_plan_mode"', '<proposed_plan>', '/plans/', 'plan.md', 'PLAN.md'];
-const TODO_WORDS = ['"TodoWrite"', '"todo_write"', '"write_todos"', '"update_plan"'];
+/** Codex may call its tool from a script, where the name has no quotes. */
+export const TODO_WORDS = [
+  '"TodoWrite"',
+  '"TodoList"',
+  '"name":"todo"',
+  '"todo_write"',
+  '"write_todos"',
+  '"update_todo"',
+  'update_plan',
+];
 
 const bearsOnWork = (block: Block) => bearsOnPlan(block) || bearsOnTodos(block);
 
@@ -50,17 +60,10 @@ function lastStart(messages: readonly Message[], isEnough: (rest: Message[]) => 
   return messages[low];
 }
 
-/**
- * For a session that was read from its last summary: puts before that its first request, and the plan and the todo list
- * that the later turns do not replace. Where only all of its records can tell those, it is read whole.
- */
-export async function withEarlierWork(host: System, loaded: LoadedSession, partial?: boolean): Promise<LoadedSession> {
-  const { transcript, parts, from, session } = loaded;
+/** What a search of the archive finds. */
+async function search(host: System, harness: Harness, { transcript, parts }: LoadedSession) {
   const { meta, messages: live } = transcript;
-  const harness = await host.harnesses.named(from);
-  const excerptOf = (path: string) => new Excerpt(host, path, harness, meta.timestamp);
-  const livePlan = latestPlan(live);
-  const words = [...(livePlan?.isApproved ? [] : PLAN_WORDS), ...(todoList(live).isWhole ? [] : TODO_WORDS)];
+  const words = [...(latestPlan(live)?.isApproved ? [] : PLAN_WORDS), ...(todoList(live).isWhole ? [] : TODO_WORDS)];
   const { part, start } = liveStartOf(live);
   let request: Message | undefined;
   let found: Message[] = [];
@@ -68,33 +71,51 @@ export async function withEarlierWork(host: System, loaded: LoadedSession, parti
   for (const path of parts) {
     const own = (await host.stat(path))?.size ?? 0;
     const end = (basename(path) === part && start) || own;
-    const sample = await excerptOf(path).sample(words, end - FURTHEST_BACK, end);
+    const sample = await new Excerpt(host, path, harness, meta.timestamp).sample(words, end - FURTHEST_BACK, end);
     const [first] = requestsIn(sample);
     request ??= first && sample[first.index];
     found = found.concat(only(bearsOnWork, sample).filter((one) => startOf(one) >= end - FURTHEST_BACK));
     size += own;
   }
+  return { request: request ? [archive(request)] : [], found, size };
+}
+
+/** The work in the archive from some message on that was not rewound. None, unless the message is in the last log. */
+async function provedFrom(host: System, harness: Harness, loaded: LoadedSession, first: Message | undefined) {
+  const { meta, messages: live } = loaded.transcript;
+  const path = loaded.parts.at(-1);
+  if (!path || first?.origin?.part !== basename(path)) return [];
+  const size = (await host.stat(path))?.size ?? 0;
+  const ending = await new Excerpt(host, path, harness, meta.timestamp).ending(startOf(first), size);
+  const liveStart = live.reduce((least, { origin }) => Math.min(least, origin?.start ?? least), size);
+  const earlier = ending.filter((one) => one.archived || startOf(one) < liveStart);
+  return only(bearsOnWork, earlier);
+}
+
+/**
+ * For a session that was read from its last summary: puts before that its first request, and the plan and the todo list
+ * that the later turns do not replace. Where only all of its records can tell those, it is read whole.
+ */
+export async function withEarlierWork(host: System, loaded: LoadedSession, partial?: boolean): Promise<LoadedSession> {
+  const { transcript, from, session } = loaded;
+  const live = transcript.messages;
+  const harness = await host.harnesses.named(from);
+  const { request, found, size } = await search(host, harness, loaded);
+  const livePlan = latestPlan(live);
   // A plan that the agent repeats after its summary was not taken back.
   const repeated = livePlan && latestPlan(found)?.text === livePlan.text ? only(bearsOnPlan, found) : [];
   const enough = enoughFor(found, live);
-  const isEnough = (earlier: Message[]) => enough(repeated.concat(earlier));
-
-  let proved: Message[] | undefined = [];
-  if (!isEnough(proved) && parts.length === 1) {
-    const place = startOf(lastStart(found, isEnough));
-    const ending = await excerptOf(parts[0] as string)
-      .ending(place, size)
-      .catch(ignoring('too_large'));
-    const liveStart = live.reduce((least, { origin }) => Math.min(least, origin?.start ?? least), size);
-    proved =
-      ending &&
-      only(
-        bearsOnWork,
-        ending.filter((one) => one.archived || startOf(one) < liveStart),
-      );
+  // A store that reads its logs itself has no reader for a part of one.
+  const isEnough = (earlier: Message[]) => harness.codec.fold !== undefined && enough(repeated.concat(earlier));
+  let proved: Message[] = [];
+  try {
+    if (!isEnough(proved)) proved = await provedFrom(host, harness, loaded, lastStart(found, isEnough));
+    if (!isEnough(proved)) {
+      if (size <= FURTHEST_BACK) return await loadSession(host, session, { partial });
+      proved = await provedFrom(host, harness, loaded, found[0]);
+    }
+  } catch (error) {
+    ignoring('too_large')(error);
   }
-  const needsAll = proved && !isEnough(proved) && size <= FURTHEST_BACK;
-  const whole = needsAll && (await loadSession(host, session, { partial }).catch(ignoring('too_large')));
-  const earlier = [request ? archive(request) : [], repeated, proved ?? []].flat();
-  return whole || { ...loaded, transcript: { ...transcript, messages: earlier.concat(live) } };
+  return { ...loaded, transcript: { ...transcript, messages: request.concat(repeated, proved, live) } };
 }

@@ -124,14 +124,17 @@ test('a handoff keeps the todos from there that a later call only updates', () =
   expect(stdout).not.toContain('Add tax');
 });
 
-test('a handoff of a log of any size has its last plan and todos, and reads only from there on', () => {
+test('a handoff of a log of any size has its last plan and todos that were not rewound', () => {
   const log = piLog();
   todo('Old work')(log);
   log.skip(3000);
+  log.compact();
   plan('Round the total')(log);
   todo('Add tax')(log);
   const { leaf } = log;
-  log.say('user', 'Never mind');
+  log.skip(200);
+  log.compact();
+  plan('Drop the table')(log);
   log.leaf = leaf;
   log.skip(40);
   log.compact();

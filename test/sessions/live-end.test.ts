@@ -2,14 +2,16 @@ import { appendFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
+import { CODECS } from '../../codecs/all-codecs.generated';
 import { textOf } from '../../codecs/kit/model/blocks';
 import { latestPlan, openTodos } from '../../codecs/kit/model/plan';
 import { USUAL_REACH } from '../../codecs/kit/stores/live-end';
 import { wordSearch } from '../../codecs/kit/stores/word-search';
+import { convert } from '../../src';
 import { listSessions } from '../../src/catalog/list';
 import { continueSession } from '../../src/node/save';
 import { loadSession } from '../../src/read/load';
-import { withEarlierWork } from '../../src/views/earlier-work';
+import { TODO_WORDS, withEarlierWork } from '../../src/views/earlier-work';
 import { LIVE, writeArchivedSession } from '../support/archived-sessions';
 import { jsonl } from '../support/build';
 import { txcript } from '../support/cli';
@@ -120,6 +122,20 @@ test.each([
     if (isFromEnd(read) && JSON.stringify(workOf(read)) !== JSON.stringify(workOf(live))) fetched++;
   }
   expect(fetched).toBeGreaterThan(LOGS / 50);
+});
+
+const keepsTodos = ({ checkpoint, target }) => checkpoint && target.tools.includes('TodoWrite');
+
+test.each(CODECS.filter(keepsTodos).map(({ id }) => id))('the search knows the name of the todo tool of %s', (to) => {
+  const todos = [{ content: 'Add tax', status: 'pending' }];
+  const call = { type: 'tool_use', id: 'c1', name: 'TodoWrite', input: { todos } };
+  const messages = [
+    { role: 'user', content: 'Go' },
+    { role: 'assistant', content: [call] },
+    { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'c1', content: 'Done' }] },
+  ];
+  const text = convert(JSON.stringify({ messages }), 'simple', to);
+  expect(TODO_WORDS.filter((word) => text.includes(word))).toHaveLength(1);
 });
 
 test.each([
@@ -272,6 +288,12 @@ describe('a long archive', () => {
     expect(isFromEnd(read)).toBe(true);
     expect(host.bytes).toBeLessThan(searched + (harness === 'copilot' ? 8e6 : 4e6));
     expect(liveContextOf(read)).toEqual(liveContextOf(await loadSession(host, { harness, path }, { now })));
+  });
+
+  test.each(['pi', 'qwen', 'copilot', 'grok', 'gemini'])('of %s still gives a handoff its first request', (harness) => {
+    const home = scratchHome();
+    const path = writeArchivedSession(harness, join(home, 'session'), join(home, 'shop'), { ...size, calls: 200 });
+    expect(txcript(home, ['handoff', path]).stdout).toMatch(/Goal \(the first request\)\s+```text\nThe first prompt/);
   });
 
   test('is read after all when a rewind goes far into it', async () => {

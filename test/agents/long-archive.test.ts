@@ -1,0 +1,37 @@
+// A session that was read from its end, as a real agent finds and resumes it.
+import { appendFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { jsonl, NOW } from '../support/build';
+import { CLI } from '../support/cli';
+import { claudeCode } from './drivers/claude-code';
+import { inSandbox } from './sandbox';
+import { judge } from './verdict';
+
+test('Claude Code resumes a long session of pi by the name from the middle of its archive', () =>
+  inSandbox(claudeCode, async (box) => {
+    const path = box.write('long.jsonl', jsonl({ type: 'session', version: 3, id: 's', cwd: box.cwd, timestamp: NOW }));
+    let count = 0;
+    const add = (record) =>
+      appendFileSync(
+        path,
+        jsonl({ ...record, parentId: count ? `e${count}` : null, id: `e${++count}`, timestamp: NOW }),
+      );
+    const say = (role, text) => add({ type: 'message', message: { role, content: [{ type: 'text', text }] } });
+    function archive() {
+      for (let turns = 0; turns < 400; turns++) {
+        say('user', 'Old request');
+        say('assistant', 'Old reply. '.repeat(10_000));
+      }
+    }
+    archive();
+    add({ type: 'session_info', name: 'Tax rounding' });
+    archive();
+    add({ type: 'compaction', summary: 'The total is rounded.' });
+    say('user', 'Now add tax');
+    say('assistant', 'Tax is added.');
+    await box.output([process.execPath, CLI, 'continue', path, '--with', 'claude_code', '--json']);
+    const { exit, violations, history } = await judge(claudeCode, box, 'Tax rounding');
+    expect({ exit, violations }).toEqual({ exit: 0, violations: [] });
+    expect(JSON.stringify(history)).toMatch(/The total is rounded.*Now add tax.*Tax is added/);
+    expect(JSON.stringify(history)).not.toContain('Old re');
+  }));
