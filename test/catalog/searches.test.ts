@@ -62,7 +62,7 @@ test('a kept search finds what a fresh one does after appends, torn lines, rewri
     },
     () => truncateSync(path, statSync(path).size - below(300_000)),
   ];
-  for (let step = 0; step < 40; step++) {
+  for (let step = 0; step < 40 * Number(process.env.TXCRIPT_FUZZ ?? 1); step++) {
     await changes[below(changes.length)](`name ${step}`);
     const start = below(2) * below(1e6);
     expect((await search(true, start)).found, `step ${step}`).toEqual((await search(false, start)).found);
