@@ -8,7 +8,7 @@ import { archive } from '../../codecs/kit/model/transcript';
 import type { Block, Message } from '../../schemas';
 import type { System } from '../read/harness-table';
 import { type LoadedSession, liveStartOf, loadSession } from '../read/load';
-import { Excerpt, startOf } from './excerpt';
+import { firstTurns, historyFrom, startOf, turnsWith } from './excerpt';
 
 // A search of the archive finds the last plan and todo list, but cannot tell whether a rewind took them back. Reading on
 // from there can, since a rewind comes later in the log than what it undoes.
@@ -71,10 +71,11 @@ async function search(host: System, harness: Harness, { transcript, parts }: Loa
   for (const path of parts) {
     const own = (await host.stat(path))?.size ?? 0;
     const end = (basename(path) === part && start) || own;
-    const sample = await new Excerpt(host, path, harness, meta.timestamp).sample(words, end - FURTHEST_BACK, end);
-    const [first] = requestsIn(sample);
-    request ??= first && sample[first.index];
-    found = found.concat(only(bearsOnWork, sample).filter((one) => startOf(one) >= end - FURTHEST_BACK));
+    const source = { host, path, harness, now: meta.timestamp };
+    const opening = request ? [] : await firstTurns(source, end);
+    const [first] = requestsIn(opening);
+    request ??= first && opening[first.index];
+    found = found.concat(only(bearsOnWork, await turnsWith(source, words, end - FURTHEST_BACK, end)));
     size += own;
   }
   return { request: request ? [archive(request)] : [], found, size };
@@ -86,7 +87,7 @@ async function provedFrom(host: System, harness: Harness, loaded: LoadedSession,
   const path = loaded.parts.at(-1);
   if (!path || first?.origin?.part !== basename(path)) return [];
   const size = (await host.stat(path))?.size ?? 0;
-  const ending = await new Excerpt(host, path, harness, meta.timestamp).ending(startOf(first), size);
+  const ending = await historyFrom({ host, path, harness, now: meta.timestamp }, startOf(first), size);
   const liveStart = live.reduce((least, { origin }) => Math.min(least, origin?.start ?? least), size);
   const earlier = ending.filter((one) => one.archived || startOf(one) < liveStart);
   return only(bearsOnWork, earlier);

@@ -263,6 +263,36 @@ test('turns before encrypted summaries are read back to a far summary, and with 
   expect(saidIn(convert())).toBe('The goal,Round 1,Round 2,Round 3,Round 4,Round 5,Go on');
 });
 
+test('a handoff reads on from the todos of Codex, whatever record ends the opening of its log', async () => {
+  const home = scratchHome();
+  const path = join(home, 'log.jsonl');
+  const item = (payload) => ({ type: 'response_item', payload });
+  const said = (role, text) => ({ type: 'message', role, content: [{ type: 'input_text', text }] });
+  const compacted = { type: 'compacted', payload: { message: 'Sum', replacement_history: [said('user', 'Sum')] } };
+  const plan = JSON.stringify({ plan: [{ step: 'Add tax', status: 'pending' }] });
+  const records = [
+    { type: 'session_meta', payload: { id: 's', cwd: '/shop', timestamp: now } },
+    item(said('user', 'The goal')),
+    ...Array(200).fill(item(said('assistant', 'Working. '.repeat(2000)))),
+    compacted,
+    item(said('user', 'More')),
+    item({ type: 'function_call', call_id: 'c1', name: 'update_plan', arguments: plan }),
+    item({ type: 'function_call_output', call_id: 'c1', output: 'Plan updated' }),
+    compacted,
+    item(said('user', 'Go on')),
+  ];
+  writeFileSync(path, jsonl(...records));
+  const host = countingHost(home);
+  const live = await loadSession(host, { harness: 'codex', path }, { fromEnd: true });
+  host.bytes = 0;
+  const read = await withEarlierWork(host, live);
+  expect(isFromEnd(read)).toBe(true);
+  expect(openTodos(read.transcript.messages)).toEqual([{ content: 'Add tax', status: 'pending' }]);
+  // One search of it all, and its opening twice.
+  expect(host.bytes).toBeLessThan(statSync(path).size * 2.5);
+  expect(read.transcript.messages[1].origin.start).toBeGreaterThan(3e6);
+});
+
 describe('a long archive', () => {
   const size = { calls: 600, outputBytes: 100_000 };
 
