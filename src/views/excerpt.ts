@@ -63,7 +63,11 @@ async function openingOf(source: Excerpted, end: number): Promise<Excerpt> {
   return excerpt;
 }
 
-export const firstTurns = async (source: Excerpted, end: number) => (await openingOf(source, end)).all();
+/** The main history as a log's first records leave it. */
+export async function firstTurns(source: Excerpted, end: number): Promise<Message[]> {
+  const opening = await openingOf(source, end);
+  return opening.placed(opening.reader?.finish().messages ?? []);
+}
 
 /** The turns around the lines of a stretch that hold some words. Any of them may have been rewound. */
 export async function turnsWith(source: Excerpted, words: readonly string[], start: number, end: number) {

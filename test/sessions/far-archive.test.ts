@@ -106,6 +106,18 @@ test.each([
   expect(stdout).not.toContain('Drop the table');
 });
 
+test('a handoff has the first request as the user corrected it', () => {
+  const log = piLog('Drop the table');
+  log.leaf = null;
+  log.say('user', 'Round the total');
+  log.skip(40);
+  log.compact();
+  const { stdout, isFromEnd } = log.run('handoff', '--mode', 'brief');
+  expect(isFromEnd).toBe(true);
+  expect(stdout).toContain('Round the total');
+  expect(stdout).not.toContain('Drop the table');
+});
+
 test('a handoff leaves the archive unread where later turns replace its plan and its todo list', () => {
   const both = (text) => (log) => [plan, todo].map((state) => state(text)(log));
   const { stdout, isFromEnd } = around(both('Old work'), both('New work')).run('handoff', '--mode', 'brief');
