@@ -71,12 +71,13 @@ async function search(host: System, harness: Harness, { transcript, parts }: Loa
   for (const path of parts) {
     const own = (await host.stat(path))?.size ?? 0;
     const end = (basename(path) === part && start) || own;
+    size += own;
+    if (!harness.codec.fold) continue;
     const source = { host, path, harness, now: meta.timestamp };
     const opening = request ? [] : await firstTurns(source, end);
     const [first] = requestsIn(opening);
     request ??= first && opening[first.index];
     found = found.concat(only(bearsOnWork, await turnsWith(source, words, end - FURTHEST_BACK, end)));
-    size += own;
   }
   return { request: request ? [archive(request)] : [], found, size };
 }

@@ -40,6 +40,13 @@ class Excerpt {
     return line;
   }
 
+  /** Takes the records of a stretch, until it has had `most`. */
+  read(start: number, end: number, most = Infinity): Promise<void> {
+    const { host, path } = this.source;
+    const add = (record: JsonObject, at: number) => this.add(record, at) < most;
+    return new LogSearch(host, path).recall({ words: [], skips: this.reader?.skips, add }, start, end, true);
+  }
+
   /** With records missing, any message may seem to be on a branch, or on several. */
   all(): Message[] {
     const { messages = [], branches = [] } = this.reader?.finish() ?? {};
@@ -58,8 +65,7 @@ class Excerpt {
 /** A reading that has had a log's first records. */
 async function openingOf(source: Excerpted, end: number): Promise<Excerpt> {
   const excerpt = new Excerpt(source);
-  const add = (record: JsonObject, at: number) => excerpt.add(record, at) < OPENING_RECORDS;
-  await new LogSearch(source.host, source.path).recall({ words: [], skips: excerpt.reader?.skips, add }, 0, end);
+  await excerpt.read(0, end, OPENING_RECORDS);
   return excerpt;
 }
 
@@ -99,8 +105,7 @@ export async function historyFrom(source: Excerpted, place: number, end: number)
   const start = last?.at ?? (least > 0 ? place : 0);
   // The opening stands for the turns that a rewind by a count of them may reach.
   const excerpt = await openingOf(source, start);
-  const add = (record: JsonObject, at: number) => excerpt.add(record, at);
-  await log.recall({ words: [], skips: excerpt.reader?.skips, add }, start, end, true);
+  await excerpt.read(start, end);
   const { messages = [] } = excerpt.reader?.finish() ?? {};
   // What stands before every request may be what such a rewind had too few turns to reach.
   const turns = messages.some(isRequest) ? messages.slice(messages.findIndex(isRequest)) : [];
