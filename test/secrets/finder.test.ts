@@ -22,6 +22,13 @@ const FORMS = {
   'in colour': (text) => text.replace(/\w{6}/g, '\x1b[31m$&\x1b[m'),
 };
 
+test('a mark that stands by chance in encrypted reasoning, or in any long run of base64url, is no token', () => {
+  const mark = `-sk_${alnum(40)}7`;
+  const runs = [`gAAAAAB${alnum(9)}${mark}`, JSON.stringify({ data: alnum(300) + mark })];
+  expect(runs.map((run) => maskSecrets(run))).toEqual(runs);
+  expect(maskSecrets(`gAAAAAB${alnum(9)} ${alnum(64)}${mark}`)).toMatch(/-\[REDACTED:token]$/);
+});
+
 describe.each(Object.entries(FORMS))('%s', (form, shown) => {
   // Some samples have such marks of their own.
   const fits = (text) => form === 'as it is' || !/^ +\d+[\t→]|\n\S+-\d+-|^[-+]\S|\\[n"/]|\p{Cc}\[/u.test(text);

@@ -4,6 +4,9 @@ import { isRandom, PLACEHOLDER } from './values';
 /** A token is a whole word, though it may follow an escape such as `%3D`, or what is left of a colour code. */
 const WORD_BEFORE = /[a-z\d](?<!%\w\w|\\u\w{4}|\[[\d;]*[mK]|\/bot)$/i;
 
+/** Encrypted reasoning and other long runs of base64url hold a mark now and then by chance. */
+const RUN_BEFORE = /^[\w-]{200}$|gAAAAA[\w-]*$/;
+
 /** A branch or a variable may start as a token does, but its parts are short, or words. */
 const isToken = (text: string) =>
   !PLACEHOLDER.test(text) &&
@@ -14,7 +17,8 @@ const isToken = (text: string) =>
 const token = (marks: string, rest: RegExp): Rule =>
   rule(marks, rest.source, ({ 1: toMark, index }, end, spans, text) => {
     const start = toMark ? text.lastIndexOf(toMark, index) : index;
-    if (!WORD_BEFORE.test(text.slice(Math.max(0, start - 16), start)) && isToken(text.slice(start, end)))
+    const before = (length: number) => text.slice(Math.max(0, start - length), start);
+    if (!WORD_BEFORE.test(before(16)) && isToken(text.slice(start, end)) && !RUN_BEFORE.test(before(200)))
       spans.push([start, end, 'token']);
     // A token may start inside a longer name, but a long run is not read again for each mark in it.
     else if (end - index < 200) return 0;
