@@ -1,4 +1,4 @@
-import { getHeapSpaceStatistics, getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { TxcriptError } from '../../codecs/kit/contracts/errors';
 
@@ -18,12 +18,6 @@ function oldSpaceLimit(): number {
   return Math.min(Number(megabytes ?? Infinity) * 2 ** 20, getHeapStatistics().heap_size_limit);
 }
 
-const oldSpaceUsed = () =>
-  getHeapSpaceStatistics().reduce(
-    (sum, space) => sum + (space.space_name === 'new_space' ? 0 : space.space_used_size),
-    0,
-  );
-
 function collectGarbage(): void {
   setFlagsFromString('--expose-gc');
   runInNewContext('gc')();
@@ -32,7 +26,8 @@ function collectGarbage(): void {
 /** Throws `too_large` unless there is room to parse `bytes` more, and then to work on all that is held. */
 export function ensureRoom(bytes: number): void {
   const limit = oldSpaceLimit();
-  const share = () => (oldSpaceUsed() + bytes * BYTES_PER_PARSED_BYTE) / limit;
+  // The young generation counts, since one collection may move all of it into the old.
+  const share = () => (getHeapStatistics().used_heap_size + bytes * BYTES_PER_PARSED_BYTE) / limit;
   if (share() < SUSPECT) return;
   collectGarbage();
   if (share() < MOST_HELD) return;
