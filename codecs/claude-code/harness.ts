@@ -2,6 +2,7 @@ import { defineHarness } from '../kit/contracts/harness';
 import { agent } from './agent';
 import { children } from './children';
 import { continuation } from './continuation';
+import { excerpts } from './excerpts';
 import { claudeCode } from './index';
 import { claudeCodeStore } from './store';
 
@@ -11,6 +12,6 @@ export default defineHarness({
   continuation,
   agent,
   children,
-  screenCopy: 'toolUseResult',
+  excerpts,
   records: async () => (await import('./own-records')).default,
 });

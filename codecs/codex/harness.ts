@@ -2,6 +2,7 @@ import { defineHarness } from '../kit/contracts/harness';
 import { agent } from './agent';
 import { children } from './children';
 import { continuation } from './continuation';
+import { excerpts } from './excerpts';
 import { codex } from './index';
 import { codexStore } from './store';
 
@@ -10,6 +11,7 @@ export default defineHarness({
   store: codexStore,
   continuation,
   agent,
+  excerpts,
   children,
   records: async () => (await import('./own-records')).default,
 });

@@ -190,7 +190,10 @@ export class RolloutReader implements Fold {
     }
     this.items.endTurn();
     let { messages } = this.items;
-    let undone = messages.splice(rollbackPoint(messages, turns, this.items.fromAgents));
+    const pointOf = (count: number) => rollbackPoint(messages, count, this.items.fromAgents);
+    // The turns that it is short of may lie in the gap.
+    if (this.gap === 'closed' && pointOf(turns) === pointOf(turns - 1)) throw new ArchiveNeeded();
+    let undone = messages.splice(pointOf(turns));
     for (const message of undone.toReversed()) {
       const compaction = this.#compactions.get(message);
       if (!compaction) continue;

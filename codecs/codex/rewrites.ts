@@ -88,7 +88,7 @@ const asInjected = (message: Message): Message => ({
 });
 
 /** A prompt can be attachments alone, with nothing typed. */
-const startsTurn = (message: Message) =>
+export const startsTurn = (message: Message) =>
   isRequest(message) || (message.role === 'user' && editorContextOf(textOf(message.content)) !== undefined);
 
 /** Where the last `turns` user turns begin. */

@@ -1,9 +1,15 @@
-import type { Codec, SessionText } from '../kit/contracts/codec';
+import type { Checkpoint, Codec, SessionText } from '../kit/contracts/codec';
 import { ACKNOWLEDGEMENT } from '../kit/formats/gemini/parts';
 import { logOrDocument } from '../kit/formats/log-or-document';
 import { UUID_V1_TO_V5_IDS } from '../kit/values/ids';
 import { GeminiReader, isHeader } from './read';
 import { writeGemini } from './write';
+
+/** The agent writes this reply just after each summary. */
+export const checkpoint: Checkpoint = {
+  word: ACKNOWLEDGEMENT,
+  is: ({ type, model, $set }) => (type === 'gemini' && model === undefined) || $set !== undefined,
+};
 
 /** Gemini CLI: the `.jsonl` file of one session, or the `.json` document of versions before 0.39. */
 export const gemini: Codec<SessionText> = {
@@ -14,11 +20,7 @@ export const gemini: Codec<SessionText> = {
   detect: ({ records }) =>
     records.some((record) => isHeader(record) || (record.type === 'gemini' && typeof record.id === 'string')),
   ...logOrDocument((context) => new GeminiReader(context)),
-  // The agent writes this reply just after each summary.
-  checkpoint: {
-    word: ACKNOWLEDGEMENT,
-    is: ({ type, model, $set }) => (type === 'gemini' && model === undefined) || $set !== undefined,
-  },
+  checkpoint,
   write: writeGemini,
   target: {
     // Its clean-up deletes by the first eight characters of an id, which ids of version 7 share.

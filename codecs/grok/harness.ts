@@ -1,6 +1,7 @@
 import { defineHarness } from '../kit/contracts/harness';
 import { agent } from './agent';
 import { continuation } from './continuation';
+import { excerpts } from './excerpts';
 import { grok } from './index';
 import { grokStore } from './store';
 
@@ -9,5 +10,6 @@ export default defineHarness({
   store: grokStore,
   continuation,
   agent,
+  excerpts,
   records: async () => (await import('./own-records')).default,
 });

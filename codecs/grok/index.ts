@@ -1,8 +1,8 @@
 import type { Codec } from '../kit/contracts/codec';
 import { partsAsDocument } from '../kit/formats/json-document';
 import { UUID_V7_IDS } from '../kit/values/ids';
-import { asObject } from '../kit/values/json';
 import { isBundle, readBundle } from './read';
+import { updateIn } from './updates';
 import type { GrokParts } from './write';
 import { writeGrok } from './write';
 
@@ -16,7 +16,7 @@ export const grok: Codec<GrokParts> = {
   read: ({ document }, context) => readBundle(document, context),
   checkpoint: {
     word: '"compaction_checkpoint"',
-    is: (record) => asObject(asObject(record.params ?? record).update).sessionUpdate === 'compaction_checkpoint',
+    is: (record) => updateIn(record).sessionUpdate === 'compaction_checkpoint',
   },
   write: writeGrok,
   toText: partsAsDocument,

@@ -9,13 +9,12 @@ import { asArray, asObject, asString, asText, isObject } from '../kit/values/jso
 import { asTime } from '../kit/values/time';
 import { ChatLog } from './chat';
 import { joinLogs, showsLive } from './join';
-import { DisplayLog } from './updates';
+import { DisplayLog, updateIn } from './updates';
 
 export const isSummaryFile = (summary: unknown) =>
   isObject(summary) && isObject(summary.info) && typeof summary.session_summary === 'string';
 
-export const isUpdate = (record: unknown) =>
-  typeof asObject(asObject(asObject(record).params ?? record).update).sessionUpdate === 'string';
+export const isUpdate = (record: unknown) => typeof updateIn(record).sessionUpdate === 'string';
 
 const CHAT_TYPES = new Set<unknown>(['system', 'user', 'reasoning', 'assistant', 'tool_result']);
 

@@ -8,6 +8,8 @@ import { BackgroundWork } from './background';
 import { displayPart, displayResult } from './results';
 import { commonTool } from './tools';
 
+export const updateIn = (record: unknown) => asObject(asObject(asObject(record).params ?? record).update);
+
 /** Folds `updates.jsonl`, the log that the screen replays, into messages: one for each prompt, reply and result. */
 export class DisplayLog {
   readonly messages: Message[] = [];

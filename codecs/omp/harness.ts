@@ -1,5 +1,6 @@
 import { defineHarness } from '../kit/contracts/harness';
 import { continuation } from '../pi/continuation';
+import { excerpts } from '../pi/excerpts';
 import { agent } from './agent';
 import { omp } from './index';
 import { ownFolder } from './places';
@@ -10,6 +11,7 @@ export default defineHarness({
   store: ompStore,
   continuation,
   agent,
+  excerpts,
   records: async () =>
     (await import('../pi/own-records')).piRecordsIn(ompStore, (_host, { path }) => [ownFolder(path)]),
 });

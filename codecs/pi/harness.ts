@@ -1,6 +1,7 @@
 import { defineHarness } from '../kit/contracts/harness';
 import { agent } from './agent';
 import { continuation } from './continuation';
+import { excerpts } from './excerpts';
 import { pi } from './index';
 import { piStore } from './store';
 
@@ -9,5 +10,6 @@ export default defineHarness({
   store: piStore,
   continuation,
   agent,
+  excerpts,
   records: async () => (await import('./own-records')).piRecordsIn(piStore),
 });

@@ -1,4 +1,5 @@
 import { defineHarness } from '../kit/contracts/harness';
+import { treeRewinds } from '../kit/stores/rewinds';
 import { agent } from './agent';
 import { continuation } from './continuation';
 import { qwen } from './index';
@@ -9,5 +10,6 @@ export default defineHarness({
   store: qwenStore,
   continuation,
   agent,
+  excerpts: { rewinds: treeRewinds('uuid', 'parentUuid') },
   records: async () => (await import('./own-records')).default,
 });

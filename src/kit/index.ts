@@ -12,6 +12,7 @@ export {
   malformed,
   TxcriptError,
 } from '../../codecs/kit/contracts/errors';
+export type * from '../../codecs/kit/contracts/excerpts';
 export { type ContinuationFold, defineHarness, type Harness } from '../../codecs/kit/contracts/harness';
 export type * from '../../codecs/kit/contracts/host';
 export { type AnyNoteCode, Notes, type OwnNoteCode } from '../../codecs/kit/contracts/notes';

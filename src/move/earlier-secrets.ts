@@ -1,4 +1,3 @@
-import { basename } from 'pathe';
 import { Notes } from '../../codecs/kit/contracts/notes';
 import { textOf } from '../../codecs/kit/model/blocks';
 import { latestPlan, openTodos } from '../../codecs/kit/model/plan';
@@ -7,11 +6,11 @@ import { isDistinct } from '../../codecs/kit/secrets/repeats';
 import { ANYTHING, isSecretValue } from '../../codecs/kit/secrets/values';
 import { forEachLineIn } from '../../codecs/kit/stores/files';
 import { BETWEEN_SUMMARIES } from '../../codecs/kit/stores/live-end';
-import { LogSearch } from '../../codecs/kit/stores/log-search';
 import { isObject, parseJson } from '../../codecs/kit/values/json';
-import type { Meta } from '../../schemas';
+import type { Meta, Transcript } from '../../schemas';
 import type { System } from '../read/harness-table';
-import { type LoadedSession, leftArchive, liveStartOf } from '../read/load';
+import { type LoadedSession, leftArchive } from '../read/load';
+import { LogChain } from '../read/log-chain';
 import { redactKnown } from './passes/redact';
 import { notesOf } from './report';
 
@@ -41,7 +40,7 @@ function suspectsIn(texts: readonly string[], meta: Meta): string[] {
 const learn = (record: unknown, secrets: Set<string>) => void maskJson(record, (secret) => secrets.add(secret));
 
 /** Adds the secrets of the records before `end` that hold some words, for as far back as each has been handed on. */
-async function traceBack(log: LogSearch, suspects: string[], end: number, secrets: Set<string>): Promise<void> {
+async function traceBack(log: LogChain, suspects: string[], end: number, secrets: Set<string>): Promise<void> {
   for (let handedOn = suspects, until = end; until > 0; ) {
     const words = handedOn.filter((word) => !secrets.has(word));
     if (words.length === 0) return;
@@ -61,8 +60,7 @@ async function traceBack(log: LogSearch, suspects: string[], end: number, secret
 }
 
 /** Adds the secrets that the first request, the plan and the todos may hold, where those were fetched from the archive. */
-async function traceRecalled(host: System, { transcript, parts }: LoadedSession, secrets: Set<string>): Promise<void> {
-  const { meta, messages } = transcript;
+async function traceRecalled(logs: LogChain, { meta, messages }: Transcript, secrets: Set<string>): Promise<void> {
   const recalled = messages.filter(({ archived }) => archived);
   if (recalled.length === 0) return;
   const todos = openTodos(messages).map(({ content }) => content);
@@ -71,37 +69,35 @@ async function traceRecalled(host: System, { transcript, parts }: LoadedSession,
   for (const { content, origin } of recalled) {
     const text = JSON.stringify(content);
     const words = [...untraced].filter((word) => text.includes(word) && untraced.delete(word));
-    const path = parts.find((each) => basename(each) === origin?.part);
-    if (!path || words.length === 0) continue;
     // A password that the user gives is named only when it is used.
-    await traceBack(new LogSearch(host, path), words, (origin?.start ?? 0) + LOOK_BACK_BYTES, secrets);
+    await traceBack(logs, words, (logs.placeOf(origin) ?? 0) + LOOK_BACK_BYTES, secrets);
   }
 }
 
 /** For a session whose archive was not read: a summary may repeat, bare, a secret that the turns before it named. */
 export async function withEarlierSecretsMasked(host: System, loaded: LoadedSession): Promise<LoadedSession> {
+  if (!leftArchive(loaded.notes)) return loaded;
   const { meta, messages } = loaded.transcript;
   const live = messages.filter(({ archived }) => !archived);
-  const { part, start } = liveStartOf(live);
-  const path = loaded.parts.find((each) => basename(each) === part);
-  if (!path || !start || !leftArchive(loaded.notes)) return loaded;
+  const harness = await host.harnesses.named(loaded.from);
+  const logs = await LogChain.of(host, harness, loaded);
+  const start = await logs.archiveEnd(live);
   const secrets = new Set<string>();
   const near = Math.max(0, start - LOOK_BACK_BYTES);
-  const { codec, screenCopy = '' } = await host.harnesses.named(loaded.from);
-  const { skips } = codec.fold?.({ notes: new Notes(), now: meta.timestamp }) ?? {};
-  await forEachLineIn([await host.read(path, near, start)], (line) => {
+  const { skips } = harness.codec.fold?.({ notes: new Notes(), now: meta.timestamp }) ?? {};
+  await forEachLineIn(logs.chunks(near, start), (line) => {
     // Parsed, a record is searched several times as fast as with its escapes.
     const record = skips?.(line) ? '' : (parseJson(line) ?? line);
-    learn(isObject(record) ? { ...record, [screenCopy]: undefined } : record, secrets);
+    learn((isObject(record) && harness.excerpts?.inView?.(record)) || record, secrets);
   });
-  const handedOn = live.filter(({ summary, origin }) => summary || (origin?.start ?? Infinity) <= start);
+  const summaryAt = live.findLastIndex(({ summary }) => summary);
+  const handedOn = live.filter(({ origin }, at) => at <= summaryAt || (logs.placeOf(origin) ?? Infinity) <= start);
   const suspects = suspectsIn(
     handedOn.map(({ content }) => textOf(content)),
     meta,
   );
-  const log = new LogSearch(host, path);
-  if (near > 0) await traceBack(log, suspects, await log.lineAfter(near, start), secrets);
-  await traceRecalled(host, loaded, secrets);
+  if (near > 0 && suspects.length > 0) await traceBack(logs, suspects, await logs.lineAfter(near, start), secrets);
+  await traceRecalled(logs, loaded.transcript, secrets);
   const notes = notesOf(loaded.notes);
   return { ...loaded, transcript: redactKnown(loaded.transcript, [...secrets], notes), notes: notes.list() };
 }

@@ -3,7 +3,7 @@ import type { LoadContext } from '../../codecs/kit/contracts/store';
 import { readSessionFile } from '../../codecs/kit/stores/driver';
 import { type Reach, USUAL_REACH, widerReach } from '../../codecs/kit/stores/live-end';
 import { PartIndex } from '../../codecs/kit/stores/part-index';
-import type { Message, MessageOrigin, Note } from '../../schemas';
+import type { Note } from '../../schemas';
 import type { System } from './harness-table';
 import type { ReadOptions } from './options';
 import { afterFailure, finishReading, type ReadResult, readContext } from './read-text';
@@ -32,10 +32,6 @@ export interface LoadOptions
 /** Whether a reading left out turns that a compaction replaced, counted or not. */
 export const leftArchive = (notes: readonly Note[]) =>
   notes.some(({ code }) => code === 'archived_left' || code === 'earlier_turns_left');
-
-/** Where the summary that some live turns start from is stored. The turns that it kept may lie before it. */
-export const liveStartOf = (live: readonly Message[]): Partial<MessageOrigin> =>
-  (live.findLast(({ summary }) => summary) ?? live[0])?.origin ?? {};
 
 /** Reads a session with its side files. The source is never changed. `reach` bounds a reading from the end. */
 export async function loadSession(

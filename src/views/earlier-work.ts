@@ -1,14 +1,12 @@
-import { basename } from 'pathe';
 import { ignoring } from '../../codecs/kit/contracts/errors';
-import type { Harness } from '../../codecs/kit/contracts/harness';
 import { matchCalls } from '../../codecs/kit/model/pairing';
 import { bearsOnPlan, bearsOnTodos, latestPlan, todoList } from '../../codecs/kit/model/plan';
-import { requestsIn } from '../../codecs/kit/model/requests';
 import { archive } from '../../codecs/kit/model/transcript';
 import type { Block, Message } from '../../schemas';
 import type { System } from '../read/harness-table';
-import { type LoadedSession, liveStartOf, loadSession } from '../read/load';
-import { firstTurns, historyFrom, startOf, turnsWith } from './excerpt';
+import { type LoadedSession, loadSession } from '../read/load';
+import { LogChain } from '../read/log-chain';
+import { type Excerpted, firstRequest, historyFrom, turnsWith } from './excerpt';
 
 // A search of the archive finds the last plan and todo list, but cannot tell whether a rewind took them back. Reading on
 // from there can, since a rewind comes later in the log than what it undoes.
@@ -60,37 +58,20 @@ function lastStart(messages: readonly Message[], isEnough: (rest: Message[]) => 
   return messages[low];
 }
 
-/** What a search of the archive finds. */
-async function search(host: System, harness: Harness, { transcript, parts }: LoadedSession) {
-  const { meta, messages: live } = transcript;
+/** The plans and todo lists that a search of the archive finds, unless the live turns replace them. */
+async function search(source: Excerpted, live: readonly Message[]): Promise<Message[]> {
   const words = [...(latestPlan(live)?.isApproved ? [] : PLAN_WORDS), ...(todoList(live).isWhole ? [] : TODO_WORDS)];
-  const { part, start } = liveStartOf(live);
-  let request: Message | undefined;
-  let found: Message[] = [];
-  let size = 0;
-  for (const path of parts) {
-    const own = (await host.stat(path))?.size ?? 0;
-    const end = (basename(path) === part && start) || own;
-    size += own;
-    if (!harness.codec.fold) continue;
-    const source = { host, path, harness, now: meta.timestamp };
-    const opening = request ? [] : await firstTurns(source, end);
-    const [first] = requestsIn(opening);
-    request ??= first && opening[first.index];
-    found = found.concat(only(bearsOnWork, await turnsWith(source, words, end - FURTHEST_BACK, end)));
-  }
-  return { request: request ? [archive(request)] : [], found, size };
+  const end = await source.logs.archiveEnd(live);
+  return only(bearsOnWork, await turnsWith(source, words, end - FURTHEST_BACK, end));
 }
 
-/** The work in the archive from some message on that was not rewound. None, unless the message is in the last log. */
-async function provedFrom(host: System, harness: Harness, loaded: LoadedSession, first: Message | undefined) {
-  const { meta, messages: live } = loaded.transcript;
-  const path = loaded.parts.at(-1);
-  if (!path || first?.origin?.part !== basename(path)) return [];
-  const size = (await host.stat(path))?.size ?? 0;
-  const ending = await historyFrom({ host, path, harness, now: meta.timestamp }, startOf(first), size);
-  const liveStart = live.reduce((least, { origin }) => Math.min(least, origin?.start ?? least), size);
-  const earlier = ending.filter((one) => one.archived || startOf(one) < liveStart);
+/** The work in the archive from some message on that was not rewound. */
+async function provedFrom(source: Excerpted, live: readonly Message[], first: Message | undefined) {
+  const { logs } = source;
+  if (!first) return [];
+  const ending = await historyFrom(source, logs.placeOf(first.origin) ?? 0);
+  const liveStart = live.reduce((least, { origin }) => Math.min(least, logs.placeOf(origin) ?? 0), logs.size);
+  const earlier = ending.filter(({ archived, origin }) => archived || (logs.placeOf(origin) ?? 0) < liveStart);
   return only(bearsOnWork, earlier);
 }
 
@@ -101,23 +82,25 @@ async function provedFrom(host: System, harness: Harness, loaded: LoadedSession,
 export async function withEarlierWork(host: System, loaded: LoadedSession, partial?: boolean): Promise<LoadedSession> {
   const { transcript, from, session } = loaded;
   const live = transcript.messages;
-  const harness = await host.harnesses.named(from);
-  const { request, found, size } = await search(host, harness, loaded);
+  const logs = await LogChain.of(host, await host.harnesses.named(from), loaded);
+  const source = { logs, now: transcript.meta.timestamp };
+  const request = await firstRequest(source, Math.min(logs.size, FURTHEST_BACK));
+  const found = await search(source, live);
   const livePlan = latestPlan(live);
   // A plan that the agent repeats after its summary was not taken back.
   const repeated = livePlan && latestPlan(found)?.text === livePlan.text ? only(bearsOnPlan, found) : [];
   const enough = enoughFor(found, live);
-  // A store that reads its logs itself has no reader for a part of one.
-  const isEnough = (earlier: Message[]) => harness.codec.fold !== undefined && enough(repeated.concat(earlier));
+  const isEnough = (earlier: Message[]) => enough(repeated.concat(earlier));
   let proved: Message[] = [];
   try {
-    if (!isEnough(proved)) proved = await provedFrom(host, harness, loaded, lastStart(found, isEnough));
+    if (!isEnough(proved)) proved = await provedFrom(source, live, lastStart(found, isEnough));
     if (!isEnough(proved)) {
-      if (size <= FURTHEST_BACK) return await loadSession(host, session, { partial });
-      proved = await provedFrom(host, harness, loaded, found[0]);
+      if (logs.size <= FURTHEST_BACK) return await loadSession(host, session, { partial });
+      proved = await provedFrom(source, live, found[0]);
     }
   } catch (error) {
     ignoring('too_large')(error);
   }
-  return { ...loaded, transcript: { ...transcript, messages: request.concat(repeated, proved, live) } };
+  const messages = (request ? [archive(request)] : []).concat(repeated, proved, live);
+  return { ...loaded, transcript: { ...transcript, messages } };
 }

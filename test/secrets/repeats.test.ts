@@ -1,8 +1,12 @@
 // A secret that only the rest of the session names is still masked in the part that goes out.
-import { expect, test } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
 import { convert } from '../../src';
+import { writeArchivedSession } from '../support/archived-sessions';
 import { assistant, jsonl, NOW, ran, user } from '../support/build';
 import { txcript } from '../support/cli';
+import { header, item, message, writeFork, zstd } from '../support/rollout';
 import { filesIn, scratchHome, writeFile } from '../support/scratch';
 import { madeUp } from './made-up';
 
@@ -78,3 +82,28 @@ test.each([['convert', '--to', 'codex'], ['handoff']])(
     expectMasked(txcript(home, [command, writeFile(home, 'long.jsonl', log), ...flags]).stdout);
   },
 );
+
+describe('where the turns before the summary are in another file, or compressed', () => {
+  const ask = (text) => item(message('user', text));
+  const summary = { type: 'compacted', payload: { message: REPEAT, replacement_history: [message('user', REPEAT)] } };
+  const sessions = {
+    'a compressed rollout': (home) =>
+      writeFile(home, 'log.jsonl.zst', zstd(Buffer.from(jsonl(header, ask('Look.'), ask(NAMING), summary)))),
+    'the base of a fork': (home) => writeFork(home, [ask('Look.'), ask(NAMING)], [summary]),
+    'the compressed base of a fork': (home) =>
+      writeFork(home, [ask('Look.'), ask(NAMING)], [summary], { isCompressed: true }),
+    "Grok's log for the screen"(home) {
+      const folder = writeArchivedSession('grok', join(home, 'session'), home, { calls: 1, outputBytes: 10 });
+      const replace = (name, old, text) =>
+        writeFile(folder, name, readFileSync(join(folder, name), 'utf8').replace(old, text));
+      replace('updates.jsonl', 'line 1', NAMING);
+      replace('chat_history.jsonl', 'Summary.', REPEAT);
+      return folder;
+    },
+  };
+
+  test.each(Object.entries(sessions))('%s', (_, write) => {
+    const home = scratchHome();
+    expectMasked(txcript(home, ['convert', write(home), '--to', 'pi']).stdout);
+  });
+});

@@ -106,8 +106,18 @@ test.each([
   expect(stdout).not.toContain('Drop the table');
 });
 
-test('a handoff has the first request as the user corrected it', () => {
+test.each([
+  ['at once', () => {}],
+  [
+    'after a summary',
+    (log) => {
+      for (let calls = 0; calls < 100; calls++) log.call('look', {});
+      log.compact();
+    },
+  ],
+])('a handoff has the first request as the user corrected it %s', (_, work) => {
   const log = piLog('Drop the table');
+  work(log);
   log.leaf = null;
   log.say('user', 'Round the total');
   log.skip(40);

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { CODECS } from '../../codecs/all-codecs.generated';
 import { textOf } from '../../codecs/kit/model/blocks';
 import { latestPlan, openTodos } from '../../codecs/kit/model/plan';
+import { firstPrompt } from '../../codecs/kit/model/requests';
 import { USUAL_REACH } from '../../codecs/kit/stores/live-end';
 import { wordSearch } from '../../codecs/kit/stores/word-search';
 import { convert } from '../../src';
@@ -17,7 +18,8 @@ import { jsonl } from '../support/build';
 import { txcript } from '../support/cli';
 import { randomFrom } from '../support/mutate';
 import * as random from '../support/random-trees';
-import { hostAt, scratchHome } from '../support/scratch';
+import { event, header, item, message, writeFork } from '../support/rollout';
+import { hostAt, scratchHome, writeFile } from '../support/scratch';
 
 const LOGS = 500;
 const now = '2026-01-01T00:00:00.000Z';
@@ -62,6 +64,7 @@ test.each([
   ['qwen', random.randomQwenLog],
   ['copilot', random.randomCopilotLog],
   ['gemini', random.randomGeminiLog],
+  ['kimi', random.randomKimiLog],
 ])('%s: a random log has the same live context when it is read from the end', async (harness, randomLog) => {
   const home = scratchHome();
   const [host, session] = [hostAt(home), { harness, path: join(home, 'log.jsonl') }];
@@ -84,41 +87,72 @@ function withWork(text: string, below, [planTool, todoTool]) {
   const kinds = new Map();
   function change(key, value) {
     if (!/^(?:bash|look)$/i.test(value?.name) || key === 'functionResponse') return value;
-    const id = value.id ?? value.call_id;
+    const id = value.id ?? value.call_id ?? value.toolCallId;
     kinds.set(id, kinds.get(id) ?? below(3));
-    const item = { content: `todo ${id}`, step: `todo ${id}`, description: `todo ${id}`, status: 'pending' };
-    const todos = todoTool === 'update_plan' ? { plan: [item] } : { todos: [item] };
+    const todo = `todo ${id}`;
+    const item = { content: todo, step: todo, description: todo, title: todo, status: 'pending' };
+    const todos = { update_plan: { plan: [item] }, update_todo: { todos: `- [ ] ${todo}` } }[todoTool] ?? {
+      todos: [item],
+    };
     const [name, input] = [[todoTool, todos], [planTool, { plan: `plan ${id}` }], []][kinds.get(id)];
     const field = ['input', 'arguments'].find((field) => field in value) ?? 'args';
     return name ? { ...value, name, [field]: typeof value[field] === 'string' ? JSON.stringify(input) : input } : value;
   }
-  const records = text
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line, change));
-  const request = records.findIndex((record) => JSON.stringify(record).includes('"ask '));
-  return jsonl(...records.toSpliced(request + 1 || 1, 0, ...Array(60).fill({ type: 'session' })));
+  const lines = text.trim().split('\n');
+  const at = lines.findIndex((line) => line.includes('"ask ')) + 1 || 1;
+  const moved = (key, value) =>
+    /^(?:line|legacyUndoLine)$/.test(key) && value >= at ? value + 60 : change(key, value);
+  return lines.map((line) => JSON.parse(line, moved)).toSpliced(at, 0, ...Array(60).fill({ type: 'session' }));
+}
+
+const oneLog = (randomLog, tools) => (home, below) =>
+  writeFile(home, 'log.jsonl', jsonl(...withWork(randomLog(below), below, tools)));
+
+/** Its commands are plain prompts, since a random rewind could part one from its answer, which Qwen's cannot. */
+const qwenLog = (below) => random.randomQwenLog(below).replaceAll('rawCommand', 'other');
+
+/** Its patches invent no prompt, since Gemini's only repeat one. */
+const geminiLog = (below) => random.randomGeminiLog(below).replace(/,\{"text":"ask \d+"}/g, '');
+
+/** It leaves its base anywhere, and the base goes on. */
+function codexFork(home, below) {
+  const recordsOf = (name) => {
+    const log = random.randomCodexLog(below).replace(/"(c|ask )(?=\d)/g, `$&${name}`);
+    return withWork(log, below, ['ExitPlanMode', 'update_plan']).slice(1);
+  };
+  const [base, own] = [recordsOf('10'), recordsOf('20')];
+  const left = base.splice(base.length - below(below(4) ? 5 : base.length + 1));
+  return writeFork(home, base, own, { left, isCompressed: below(8) === 0 });
+}
+
+function grokFolder(home, below) {
+  for (const [name, text] of Object.entries(random.randomGrokSession(below))) writeFile(home, name, text);
+  return home;
 }
 
 test.each([
-  ['claude_code', random.randomClaudeLog, ['ExitPlanMode', 'TodoWrite']],
-  ['codex', random.randomCodexLog, ['ExitPlanMode', 'update_plan']],
-  ['pi', random.randomPiLog, ['ExitPlanMode', 'TodoWrite']],
-  ['qwen', random.randomQwenLog, ['exit_plan_mode', 'todo_write']],
-  ['gemini', random.randomGeminiLog, ['exit_plan_mode', 'write_todos']],
-])('%s: a random log has the same plan and todos when it is read from the end', async (harness, randomLog, tools) => {
-  const home = scratchHome();
-  const [host, session] = [hostAt(home), { harness, path: join(home, 'log.jsonl') }];
+  ['claude_code', 'log', oneLog(random.randomClaudeLog, ['ExitPlanMode', 'TodoWrite'])],
+  ['codex', 'log', oneLog(random.randomCodexLog, ['ExitPlanMode', 'update_plan'])],
+  ['codex', 'fork', codexFork],
+  ['pi', 'log', oneLog(random.randomPiLog, ['ExitPlanMode', 'TodoWrite'])],
+  ['qwen', 'log', oneLog(qwenLog, ['exit_plan_mode', 'todo_write'])],
+  ['gemini', 'log', oneLog(geminiLog, ['exit_plan_mode', 'write_todos'])],
+  ['copilot', 'log', oneLog(random.randomCopilotLog, ['exit_plan_mode', 'update_todo'])],
+  ['kimi', 'log', oneLog(random.randomKimiLog, ['ExitPlanMode', 'TodoList'])],
+  ['grok', 'folder', grokFolder],
+])('%s: a random %s has the same goal, plan and todos when it is read from the end', async (harness, _, write) => {
   const workOf = ({ transcript: { messages } }) => [latestPlan(messages), openTodos(messages)];
+  const goalOf = ({ transcript: { messages } }) => firstPrompt(messages);
+  const root = scratchHome();
   let fetched = 0;
   for (let seed = 1; seed <= LOGS; seed++) {
-    const below = randomFrom(seed);
-    writeFileSync(session.path, withWork(randomLog(below), below, tools));
+    const [below, home] = [randomFrom(seed), join(root, `${seed}`)];
+    const [host, session] = [hostAt(home), { harness, path: write(home, below) }];
     const reach = { lookBack: below(2000), searched: 2 ** 20, leastSkipped: 300 };
     const live = await loadSession(host, session, { now, fromEnd: true }, reach);
     if (!isFromEnd(live)) continue;
-    const read = await withEarlierWork(host, live);
-    expect(workOf(read), `seed ${seed}`).toEqual(workOf(await loadSession(host, session, { now })));
+    const [read, whole] = [await withEarlierWork(host, live), await loadSession(host, session, { now })];
+    expect([goalOf(read), workOf(read)], `seed ${seed}`).toEqual([goalOf(whole), workOf(whole)]);
     if (isFromEnd(read) && JSON.stringify(workOf(read)) !== JSON.stringify(workOf(live))) fetched++;
   }
   expect(fetched).toBeGreaterThan(LOGS / 50);
@@ -243,18 +277,16 @@ describe('a Claude Code log', () => {
 });
 
 test('turns before encrypted summaries are read back to a far summary, and with no budget to the start', async () => {
-  const item = (payload) => ({ type: 'response_item', payload });
-  const said = (role, text) => ({ type: 'message', role, content: [{ type: 'input_text', text }] });
-  const replacement_history = [said('user', 'The goal'), { type: 'compaction', encrypted_content: 'AAAA' }];
+  const replacement_history = [message('user', 'The goal'), { type: 'compaction', encrypted_content: 'AAAA' }];
   const round = (count) => [
-    item(said('assistant', `Round ${count}.`)),
+    item(message('assistant', `Round ${count}.`)),
     { type: 'event_msg', payload: { type: 'agent_reasoning', text: 'x'.repeat(12e6) } },
     { type: 'compacted', payload: { message: '', replacement_history } },
   ];
   const home = scratchHome();
   const path = join(home, 'log.jsonl');
-  const start = [{ type: 'session_meta', payload: { id: 's', cwd: home } }, item(said('user', 'The goal'))];
-  writeFileSync(path, jsonl(...start, ...[1, 2, 3, 4, 5].flatMap(round), item(said('user', 'Go on'))));
+  const start = [{ type: 'session_meta', payload: { id: 's', cwd: home } }, item(message('user', 'The goal'))];
+  writeFileSync(path, jsonl(...start, ...[1, 2, 3, 4, 5].flatMap(round), item(message('user', 'Go on'))));
   const convert = (...flags) => txcript(home, ['convert', path, '--to', 'pi', ...flags]);
   const saidIn = ({ stdout }) => stdout.match(/(?<="text":")(?:The goal|Round \d|Go on)/g).join();
   const fitted = convert('--max-tokens', '100000');
@@ -266,20 +298,18 @@ test('turns before encrypted summaries are read back to a far summary, and with 
 test('a handoff reads on from the todos of Codex, whatever record ends the opening of its log', async () => {
   const home = scratchHome();
   const path = join(home, 'log.jsonl');
-  const item = (payload) => ({ type: 'response_item', payload });
-  const said = (role, text) => ({ type: 'message', role, content: [{ type: 'input_text', text }] });
-  const compacted = { type: 'compacted', payload: { message: 'Sum', replacement_history: [said('user', 'Sum')] } };
+  const compacted = { type: 'compacted', payload: { message: 'Sum', replacement_history: [message('user', 'Sum')] } };
   const plan = JSON.stringify({ plan: [{ step: 'Add tax', status: 'pending' }] });
   const records = [
     { type: 'session_meta', payload: { id: 's', cwd: '/shop', timestamp: now } },
-    item(said('user', 'The goal')),
-    ...Array(200).fill(item(said('assistant', 'Working. '.repeat(2000)))),
+    item(message('user', 'The goal')),
+    ...Array(200).fill(item(message('assistant', 'Working. '.repeat(2000)))),
     compacted,
-    item(said('user', 'More')),
+    item(message('user', 'More')),
     item({ type: 'function_call', call_id: 'c1', name: 'update_plan', arguments: plan }),
     item({ type: 'function_call_output', call_id: 'c1', output: 'Plan updated' }),
     compacted,
-    item(said('user', 'Go on')),
+    item(message('user', 'Go on')),
   ];
   writeFileSync(path, jsonl(...records));
   const host = countingHost(home);
@@ -288,9 +318,27 @@ test('a handoff reads on from the todos of Codex, whatever record ends the openi
   const read = await withEarlierWork(host, live);
   expect(isFromEnd(read)).toBe(true);
   expect(openTodos(read.transcript.messages)).toEqual([{ content: 'Add tax', status: 'pending' }]);
-  // One search of it all, and its opening twice.
-  expect(host.bytes).toBeLessThan(statSync(path).size * 2.5);
+  // A search of it all for rewinds, another for todos, and its opening.
+  expect(host.bytes).toBeLessThan(statSync(path).size * 3);
   expect(read.transcript.messages[1].origin.start).toBeGreaterThan(3e6);
+});
+
+test('a rollback that runs out of turns after an encrypted summary goes on into the archive', async () => {
+  const said = (role, text) => item(message(role, text));
+  const encrypted = { message: '', replacement_history: [{ type: 'compaction', encrypted_content: 'AAAA' }] };
+  const home = scratchHome();
+  const log = jsonl(
+    header,
+    ...['One', 'Two'].flatMap((text) => [said('user', text), said('assistant', 'Done. '.repeat(200))]),
+    { type: 'compacted', payload: encrypted },
+    said('assistant', 'Taken back'),
+    said('user', 'Three'),
+    event({ type: 'thread_rolled_back', num_turns: 2 }),
+  );
+  const session = { harness: 'codex', path: writeFile(home, 'log.jsonl', log) };
+  const reach = { lookBack: 0, searched: 2 ** 20, leastSkipped: 300, standIn: 0 };
+  const read = await loadSession(hostAt(home), session, { now, liveOnly: true }, reach);
+  expect(read.transcript.messages.map(({ content }) => textOf(content).slice(0, 4))).toEqual(['One', 'Done']);
 });
 
 describe('a long archive', () => {

@@ -30,6 +30,7 @@ function treeLog(random: Random, link, turns: ((tree) => void)[]) {
     if (dice < 3) tree.leaf = tree.above(6);
     else if (dice === 3 && parents.size > 0) tree.leaf = [...parents.keys()][random(parents.size)];
     else if (dice === 4) tree.leaf = `missing${left}`;
+    else if (dice === 5 && random(2)) tree.leaf = null;
     turns[random(turns.length)](tree);
   }
   return records;
@@ -245,3 +246,105 @@ export function randomGeminiLog(random: Random): string {
 }
 
 const preamble = { text: '<session_context>\n- **Workspace Directories:**\n  - /shop\n</session_context>' };
+
+/** An undo comes alone or after a switch of branches, which names lines. A switch may also come alone. */
+export function randomKimiLog(random: Random): string {
+  const records: object[] = [{ type: 'metadata', protocol_version: '1.5', created_at: 0 }];
+  let branch = 'main';
+  /** The line of each prompt that is still there, and 0 for each compaction. */
+  let turns: number[] = [];
+  const event = (event) => records.push({ type: 'context.append_loop_event', event });
+  const step = (first) => {
+    const uuid = `s${records.length}`;
+    event({ type: 'step.begin', uuid });
+    event({ ...first, stepUuid: uuid });
+    records.push({ message: { message: 'a copy' } });
+  };
+  const talk = () => {
+    const message = {
+      role: 'user',
+      content: [{ type: 'text', text: `ask ${records.length}` }],
+      origin: { kind: 'user' },
+    };
+    turns.push(records.push({ type: 'context.append_message', message }));
+    step({ type: 'content.part', part: { type: 'text', text: `say ${records.length}` } });
+  };
+  const work = () => {
+    const toolCallId = `c${records.length}`;
+    step({ type: 'tool.call', toolCallId, name: 'look', args: {} });
+    event({ type: 'tool.result', toolCallId, result: { output: `out ${toolCallId}` } });
+  };
+  const compact = () => {
+    const summary = `summary ${records.length}`;
+    records.push({
+      type: 'context.apply_compaction',
+      summary,
+      contextSummary: summary,
+      keptUserMessageCount: random(3),
+    });
+    turns.push(0);
+  };
+  const undo = () => {
+    const [count, form] = [1 + random(2), random(8)];
+    const undone = turns.slice(-count);
+    if (undone.length < count || (form > 0 && undone.includes(0)) || undone[0] === 0) return;
+    turns = turns.slice(0, -count);
+    if (form < 5) {
+      const base = { branch, line: undone[0] - 1 };
+      branch = `b${records.length}`;
+      records.push({ type: 'agent.switched', branch, base, legacyUndoLine: form ? records.length + 2 : undefined });
+    }
+    if (form > 0) records.push({ type: 'context.undo', count });
+  };
+  const turnKinds = [talk, talk, talk, work, work, work, compact, undo, undo];
+  for (let left = 5 + random(40); left > 0; left--) turnKinds[random(turnKinds.length)]();
+  talk();
+  return jsonl(...records);
+}
+
+/** A session's files. Compactions and rewinds are added to the screen's log, and rewrite the chat log. */
+export function randomGrokSession(random: Random): Record<string, string> {
+  const updates: object[] = [];
+  const chat: object[] = [];
+  const prompts: number[] = [];
+  const update = (sessionUpdate, more = {}) => updates.push({ params: { update: { sessionUpdate, ...more } } });
+  const talk = () => {
+    const [ask, say] = [`ask ${updates.length}`, `say ${updates.length}`];
+    update('user_message_chunk', { content: { type: 'text', text: ask }, _meta: { promptIndex: prompts.length } });
+    update('agent_message_chunk', { content: { type: 'text', text: say } });
+    prompts.push(chat.length);
+    chat.push({ type: 'user', content: ask }, { type: 'assistant', content: say });
+  };
+  const work = () => {
+    const id = `c${updates.length}`;
+    const todos = [{ id: '1', content: `todo ${id}`, status: 'pending' }];
+    const [name, input] = [
+      ['todo_write', { todos }],
+      ['exit_plan_mode', { plan: `plan ${id}` }],
+      ['look', {}],
+    ][random(3)];
+    update('tool_call', { toolCallId: id, title: name, rawInput: input });
+    const content = [{ type: 'content', content: { type: 'text', text: 'Done' } }];
+    update('tool_call_update', { toolCallId: id, status: 'completed', content });
+    const call = { type: 'assistant', content: '', tool_calls: [{ id, name, arguments: JSON.stringify(input) }] };
+    chat.push(call, { type: 'tool_result', tool_call_id: id, content: 'Done' });
+  };
+  const compact = () => {
+    update('compaction_checkpoint');
+    const content = 'This session is being continued from a previous conversation.';
+    chat.push({ type: 'user', content, synthetic_reason: 'compaction_meta' });
+  };
+  const rewind = () => {
+    if (prompts.length === 0) return;
+    const target = Math.max(0, prompts.length - 1 - random(3));
+    update('rewind_marker', { target_prompt_index: target });
+    chat.splice(prompts.splice(target)[0]);
+  };
+  talk();
+  for (let left = 60; left > 0; left--) update('available_commands_update');
+  const turnKinds = [talk, talk, talk, work, work, work, compact, compact, rewind];
+  for (let left = 5 + random(40); left > 0; left--) turnKinds[random(turnKinds.length)]();
+  talk();
+  const summaryAt = chat.findLastIndex((line) => 'synthetic_reason' in line);
+  return { 'updates.jsonl': jsonl(...updates), 'chat_history.jsonl': jsonl(...chat.slice(Math.max(0, summaryAt))) };
+}

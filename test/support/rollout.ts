@@ -1,6 +1,7 @@
 // Records of a Codex rollout.
 import { read } from '../../src';
-import { jsonl, outline } from './build';
+import { jsonl, NOW, outline } from './build';
+import { writeFile } from './scratch';
 
 export const header = { type: 'session_meta', payload: { id: 't', cwd: '/home/dev/shop' } };
 export const item = (payload) => ({ type: 'response_item', payload });
@@ -17,9 +18,25 @@ export const message = (role, text, kind?) => ({
 export const readRecords = (...records) => read(jsonl(header, ...records), 'codex');
 export const outlineOf = (...records) => outline(readRecords(...records).transcript);
 
-/** A zstd frame of one stored block, which needs no compressor. */
+/** A zstd frame of stored blocks, which needs no compressor. They are so short that no word stands whole in it. */
 export function zstd(bytes) {
-  const start = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x58, 0, 0, 0]);
-  start.writeUIntLE(bytes.length * 8 + 1, 6, 3);
-  return Buffer.concat([start, bytes]);
+  const pieces = [Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0])];
+  for (let at = 0; at < bytes.length; at += 5) {
+    const block = bytes.subarray(at, at + 5);
+    pieces.push(Buffer.from([block.length * 8 + Number(at + 5 >= bytes.length), 0, 0]), block);
+  }
+  return Buffer.concat(pieces);
+}
+
+/** Writes a fork and its base, which goes on with the records that are `left`. Gives the fork's path. */
+export function writeFork(home, inherited, own, { left = [], isCompressed = false } = {}) {
+  const [baseId, id] = [1, 2].map((digit) => `${digit}1111111-2222-4333-8444-555555555555`);
+  const nameOf = (id) => `rollout-2026-01-01T00-00-00-${id}.jsonl`;
+  const start = (more) => ({ ...header, payload: { ...header.payload, timestamp: NOW, ...more } });
+  const lines = (records, first) => jsonl(...records.map((record, at) => ({ ...record, ordinal: first + at })));
+  const [shared, count] = [lines([start({ id: baseId }), ...inherited], 0), inherited.length + 1];
+  const base = Buffer.from(shared + (left.length > 0 ? lines(left, count) : ''));
+  writeFile(home, nameOf(baseId) + (isCompressed ? '.zst' : ''), isCompressed ? zstd(base) : base);
+  const history_base = { thread_id: baseId, end_ordinal_exclusive: count, end_byte_offset: Buffer.byteLength(shared) };
+  return writeFile(home, nameOf(id), lines([start({ id, history_base }), ...own], count));
 }

@@ -1,6 +1,7 @@
 import type { AgentFacts } from './agent';
 import type { ChildSessions } from './children';
 import type { Codec, Continuation, Fold } from './codec';
+import type { Excerpts } from './excerpts';
 import type { OwnRecords } from './records';
 import type { Store } from './store';
 
@@ -10,8 +11,7 @@ export interface Harness<Parts = unknown> {
   store?: Store<Parts>;
   agent?: AgentFacts<Parts>;
   children?: ChildSessions<Parts>;
-  /** The field of a record that holds a copy for the screen, which no model gets. It is not searched for secrets. */
-  screenCopy?: string;
+  excerpts?: Excerpts;
   /** Only where the codec's writer heeds `WriteContext.after`. */
   continuation?(): ContinuationFold;
   /** Loads what a return trip needs. Without it, a session that comes back is rewritten like any other. */

@@ -23,13 +23,15 @@ export async function* throughOneBuffer(read: (into: Uint8Array) => AsyncIterabl
 
 /** A stretch of a file's bytes. */
 export async function* chunksBetween(host: Host, path: string, start: number, end: number, into?: Uint8Array) {
-  if (isSeekable(path)) {
-    for (let at = start, step = FIRST_STEP; at < end; at += step, step = Math.min(step * 2, LARGEST_STEP))
-      yield await host.read(path, at, Math.min(end, at + step), into);
-    return;
-  }
+  if (!isSeekable(path)) return yield* within(host.stream(path), start, end);
+  for (let at = start, step = FIRST_STEP; at < end; at += step, step = Math.min(step * 2, LARGEST_STEP))
+    yield await host.read(path, at, Math.min(end, at + step), into);
+}
+
+/** A stretch of some bytes that can only be read from their start. */
+export async function* within(chunks: AsyncIterable<Uint8Array>, start: number, end: number) {
   let at = 0;
-  for await (const chunk of host.stream(path)) {
+  for await (const chunk of chunks) {
     if (at >= end) return;
     if (at + chunk.length > start) yield chunk.subarray(Math.max(0, start - at), end - at);
     at += chunk.length;

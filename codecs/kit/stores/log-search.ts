@@ -22,16 +22,32 @@ interface Wanted {
 
 /** Finds records in a stretch of a log. Only the lines that hold a word are decoded. */
 export class LogSearch {
+  protected isSeekable: boolean;
+
   constructor(
-    private readonly host: Host,
+    protected readonly host: Host,
     private readonly path: string,
     private readonly signal?: AbortSignal,
-  ) {}
+  ) {
+    this.isSeekable = isSeekable(path);
+  }
+
+  /** A stretch's bytes, each chunk of which is valid until the next is asked for. */
+  chunks(start: number, end: number): AsyncIterable<Uint8Array> {
+    return cancellable(
+      throughOneBuffer((into) => this.bytes(start, end, into)),
+      this.signal,
+    );
+  }
+
+  protected bytes(start: number, end: number, into: Uint8Array): AsyncIterable<Uint8Array> {
+    return chunksBetween(this.host, this.path, start, end, into);
+  }
 
   /** Where the first line after `from` starts, or else `limit`. */
   async lineAfter(from: number, limit: number): Promise<number> {
     let at = from;
-    for await (const chunk of this.#chunks(from, limit)) {
+    for await (const chunk of this.chunks(from, limit)) {
       const found = chunk.indexOf(NEWLINE);
       if (found >= 0) return at + found + 1;
       at += chunk.length;
@@ -49,7 +65,7 @@ export class LogSearch {
     const holdsWord = wordSearch(words);
     let found: { answer: Answer; at: number } | undefined;
     for (let from = size, end = size, window = FIRST_WINDOW; from > least && !found; window *= 2) {
-      from = isSeekable(this.path) ? Math.max(least, from - window) : least;
+      from = this.isSeekable ? Math.max(least, from - window) : least;
       const start = from > 0 ? await this.lineAfter(from, end) : 0;
       await this.#forEachLine(start, end, holdsWord, (line, at) => {
         for (const answer of parseRecords(decodeText(line)).map((record) => pick(record, at)))
@@ -80,7 +96,7 @@ export class LogSearch {
   async recallOnce(wanted: Wanted, start: number, end: number): Promise<void> {
     const { words, skips } = wanted;
     if (words.length === 0) return;
-    const isLong = end - start >= SHORTEST_KEPT && isSeekable(this.path);
+    const isLong = end - start >= SHORTEST_KEPT && this.isSeekable;
     const kept = isLong && (await this.host.keptSearch?.(this.path, words));
     if (!kept) return this.recall(wanted, start, end, false);
     const known = await this.#widened(words, start, end, kept.earlier);
@@ -112,8 +128,10 @@ export class LogSearch {
     return { start: Math.min(start, known.start), end: last, ending: await endingAt(last), lines: inOrder };
   }
 
-  #lastBytes(end: number): Promise<Uint8Array> {
-    return this.host.read(this.path, Math.max(0, end - ENDING_BYTES), end);
+  async #lastBytes(end: number): Promise<number[]> {
+    const bytes: number[] = [];
+    for await (const chunk of this.chunks(Math.max(0, end - ENDING_BYTES), end)) bytes.push(...chunk);
+    return bytes;
   }
 
   /** Visits the lines that are of use. A chunk's whole lines are tested as one, which is much quicker than splitting it. */
@@ -140,11 +158,6 @@ export class LogSearch {
       visited = lineEnd;
       return !isOfUse(line) || visit(line, at);
     }
-    await forEachRawLine(withoutRuns(this.#chunks(start, end)), visitIfOfUse, this.host);
-  }
-
-  #chunks(start: number, end: number) {
-    const chunks = throughOneBuffer((into) => chunksBetween(this.host, this.path, start, end, into));
-    return cancellable(chunks, this.signal);
+    await forEachRawLine(withoutRuns(this.chunks(start, end)), visitIfOfUse, this.host);
   }
 }
