@@ -36,9 +36,12 @@ export const excerpts: Excerpts = {
       finish: () => reader.finish(),
     };
   },
+  /** Events only repeat the items for the screen. */
   inView(record) {
-    const payload = asObject(record.payload);
-    return payload.type === 'reasoning' ? { ...payload, encrypted_content: undefined } : (record.payload ?? record);
+    const { encrypted_content, internal_chat_message_metadata_passthrough, ...item } = asObject(
+      record.payload ?? record,
+    );
+    return record.type === 'event_msg' ? {} : item;
   },
   rewinds(_opening, _request, requests) {
     let undone = 0;

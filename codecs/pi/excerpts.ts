@@ -1,8 +1,14 @@
 import type { JsonObject } from '../../schemas';
 import type { Excerpts } from '../kit/contracts/excerpts';
 import { treeRewinds, valueSpellings } from '../kit/stores/rewinds';
+import { asObject } from '../kit/values/json';
 
 export const excerpts: Excerpts = {
+  /** An image holds no text to search. */
+  inView(entry) {
+    const { content, ...rest } = asObject(entry.message ?? entry);
+    return [rest, Array.isArray(content) ? content.filter((part) => asObject(part).type !== 'image') : content];
+  },
   rewinds(opening, request) {
     const ids = new Set(opening.slice(0, request + 1).map(({ id }) => id));
     const isEdit = ({ targetId }: JsonObject) => targetId !== undefined && ids.has(targetId);

@@ -96,7 +96,7 @@ export async function withEarlierSecretsMasked(host: System, loaded: LoadedSessi
     handedOn.map(({ content }) => textOf(content)),
     meta,
   );
-  if (near > 0 && suspects.length > 0) await traceBack(logs, suspects, await logs.lineAfter(near, start), secrets);
+  await traceBack(logs, suspects, start, secrets);
   await traceRecalled(logs, loaded.transcript, secrets);
   const notes = notesOf(loaded.notes);
   return { ...loaded, transcript: redactKnown(loaded.transcript, [...secrets], notes), notes: notes.list() };

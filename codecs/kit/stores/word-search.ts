@@ -7,6 +7,12 @@ const hashAt = (view: DataView, at: number) => Math.imul(view.getInt32(at, true)
 
 const viewOf = ({ buffer, byteOffset, length }: Uint8Array) => new DataView(buffer, byteOffset, length);
 
+/** The next place whose hash is known, or -1. It is small so that it compiles to a tight loop. */
+function nextKnown(view: DataView, from: number, stride: number, isKnown: Uint8Array): number {
+  for (let at = from, last = view.byteLength - GRAM; at <= last; at += stride) if (isKnown[hashAt(view, at)]) return at;
+  return -1;
+}
+
 function standsAt(bytes: Uint8Array, start: number, word: Uint8Array): boolean {
   for (let at = 0; at < word.length; at++) if (bytes[start + at] !== word[at]) return false;
   return true;
@@ -28,14 +34,11 @@ export function wordSearch(words: readonly string[]): (bytes: Uint8Array) => boo
       places.set(hash, [...(places.get(hash) ?? []), [word, offset]]);
     }
   }
-  const isWordAt = (bytes: Uint8Array, at: number, hash: number) =>
-    places.get(hash)?.some(([word, offset]) => standsAt(bytes, at - offset, word));
   return (bytes) => {
     const view = viewOf(bytes);
-    for (let at = 0, last = bytes.length - GRAM; at <= last; at += stride) {
-      const hash = hashAt(view, at);
-      if (isKnown[hash] && isWordAt(bytes, at, hash)) return true;
-    }
+    for (let at = nextKnown(view, 0, stride, isKnown); at >= 0; at = nextKnown(view, at + stride, stride, isKnown))
+      for (const [word, offset] of places.get(hashAt(view, at)) ?? [])
+        if (standsAt(bytes, at - offset, word)) return true;
     return false;
   };
 }
