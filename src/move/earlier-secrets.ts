@@ -9,9 +9,9 @@ import { BETWEEN_SUMMARIES } from '../../codecs/kit/stores/live-end';
 import { isObject, parseJson } from '../../codecs/kit/values/json';
 import type { Meta, Transcript } from '../../schemas';
 import type { System } from '../read/harness-table';
-import { type LoadedSession, leftArchive } from '../read/load';
+import { type LoadedSession, leftArchive, loadSession } from '../read/load';
 import { LogChain } from '../read/log-chain';
-import { redactKnown } from './passes/redact';
+import { maskMarked, redactKnown } from './passes/redact';
 import { notesOf } from './report';
 
 /** The records of one full context window, which is all that the writer of a summary had in view. */
@@ -74,14 +74,15 @@ async function traceRecalled(logs: LogChain, { meta, messages }: Transcript, sec
   }
 }
 
-/** For a session whose archive was not read: a summary may repeat, bare, a secret that the turns before it named. */
-export async function withEarlierSecretsMasked(host: System, loaded: LoadedSession): Promise<LoadedSession> {
-  if (!leftArchive(loaded.notes)) return loaded;
+/** The secrets that the archive's records name, of those that the turns which were read could repeat. */
+async function archiveSecrets(host: System, loaded: LoadedSession): Promise<Iterable<string>> {
   const { meta, messages } = loaded.transcript;
   const live = messages.filter(({ archived }) => !archived);
   const harness = await host.harnesses.named(loaded.from);
   const logs = await LogChain.of(host, harness, loaded);
   const start = await logs.archiveEnd(live);
+  // A session that is one document has no lines to search.
+  if (start === 0) return maskMarked((await loadSession(host, loaded.session, { partial: true })).transcript).secrets;
   const secrets = new Set<string>();
   const near = Math.max(0, start - LOOK_BACK_BYTES);
   const { skips } = harness.codec.fold?.({ notes: new Notes(), now: meta.timestamp }) ?? {};
@@ -98,6 +99,13 @@ export async function withEarlierSecretsMasked(host: System, loaded: LoadedSessi
   );
   await traceBack(logs, suspects, start, secrets);
   await traceRecalled(logs, loaded.transcript, secrets);
+  return secrets;
+}
+
+/** For a session whose archive was not read: a summary may repeat, bare, a secret that the turns before it named. */
+export async function withEarlierSecretsMasked(host: System, loaded: LoadedSession): Promise<LoadedSession> {
+  if (!leftArchive(loaded.notes)) return loaded;
+  const secrets = [...(await archiveSecrets(host, loaded))];
   const notes = notesOf(loaded.notes);
-  return { ...loaded, transcript: redactKnown(loaded.transcript, [...secrets], notes), notes: notes.list() };
+  return { ...loaded, transcript: redactKnown(loaded.transcript, secrets, notes), notes: notes.list() };
 }

@@ -2,6 +2,7 @@ import { ignoring } from '../../codecs/kit/contracts/errors';
 import { matchCalls } from '../../codecs/kit/model/pairing';
 import { bearsOnPlan, bearsOnTodos, latestPlan, todoList } from '../../codecs/kit/model/plan';
 import { archive } from '../../codecs/kit/model/transcript';
+import { BETWEEN_SUMMARIES } from '../../codecs/kit/stores/live-end';
 import type { Block, Message } from '../../schemas';
 import type { System } from '../read/harness-table';
 import { type LoadedSession, loadSession } from '../read/load';
@@ -84,7 +85,9 @@ export async function withEarlierWork(host: System, loaded: LoadedSession, parti
   const live = transcript.messages;
   const logs = await LogChain.of(host, await host.harnesses.named(from), loaded);
   const source = { logs, now: transcript.meta.timestamp };
-  const request = await firstRequest(source, Math.min(logs.size, FURTHEST_BACK));
+  // A search is kept only if it ends with a line.
+  const rewindsEnd = await logs.lineAfter(FURTHEST_BACK, Math.min(logs.size, FURTHEST_BACK + BETWEEN_SUMMARIES));
+  const request = await firstRequest(source, rewindsEnd);
   const found = await search(source, live);
   const livePlan = latestPlan(live);
   // A plan that the agent repeats after its summary was not taken back.

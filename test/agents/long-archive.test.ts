@@ -3,6 +3,7 @@ import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { jsonl, NOW } from '../support/build';
 import { CLI } from '../support/cli';
+import { item, message, writeFork } from '../support/rollout';
 import { claudeCode } from './drivers/claude-code';
 import { inSandbox } from './sandbox';
 import { judge } from './verdict';
@@ -34,4 +35,24 @@ test('Claude Code resumes a long session of pi by the name from the middle of it
     expect({ exit, violations }).toEqual({ exit: 0, violations: [] });
     expect(JSON.stringify(history)).toMatch(/The total is rounded.*Now add tax.*Tax is added/);
     expect(JSON.stringify(history)).not.toContain('Old re');
+  }));
+
+test("Claude Code's model gets no secret that only the compressed base of a Codex fork names", () =>
+  inSandbox(claudeCode, async (box) => {
+    const summary = 'Logged in with tr0ub4dor77 as asked.';
+    const path = writeFork(
+      box.cwd,
+      [item(message('user', 'Log in')), item(message('user', 'DB_PASSWORD=tr0ub4dor77'))],
+      [
+        { type: 'compacted', payload: { message: summary, replacement_history: [message('user', summary)] } },
+        item(message('user', 'Now add tax')),
+        item(message('assistant', 'Tax is added.')),
+      ],
+      { isCompressed: true },
+    );
+    const moved = await box.output([process.execPath, CLI, 'continue', path, '--with', 'claude_code', '--json']);
+    const { exit, violations, history } = await judge(claudeCode, box, JSON.parse(moved).id);
+    expect({ exit, violations }).toEqual({ exit: 0, violations: [] });
+    expect(JSON.stringify(history)).toMatch(/Logged in with \[REDACTED:token] as asked.*Tax is added/);
+    expect(JSON.stringify(history)).not.toContain('tr0ub4dor');
   }));

@@ -83,7 +83,7 @@ test.each([['convert', '--to', 'codex'], ['handoff']])(
   },
 );
 
-describe('where the turns before the summary are in another file, or compressed', () => {
+describe('where the turns before the summary are in another file, compressed or in one document', () => {
   const ask = (text) => item(message('user', text));
   const summary = { type: 'compacted', payload: { message: REPEAT, replacement_history: [message('user', REPEAT)] } };
   const sessions = {
@@ -99,6 +99,24 @@ describe('where the turns before the summary are in another file, or compressed'
       replace('updates.jsonl', 'line 1', NAMING);
       replace('chat_history.jsonl', 'Summary.', REPEAT);
       return folder;
+    },
+    "Grok's files in one document"(home) {
+      const folder = sessions["Grok's log for the screen"](home);
+      const [chat_history, updates] = ['chat_history', 'updates'].map((name) =>
+        readFileSync(join(folder, `${name}.jsonl`), 'utf8')
+          .trim()
+          .split('\n')
+          .map((line) => JSON.parse(line)),
+      );
+      return writeFile(home, 'grok.json', JSON.stringify({ chat_history, updates }));
+    },
+    "Kimi's files in one document"(home) {
+      const wire = [
+        { type: 'context.append_message', message: { role: 'user', content: [{ type: 'text', text: 'Look.' }] } },
+        { type: 'context.append_message', message: { role: 'assistant', content: [{ type: 'text', text: NAMING }] } },
+        { type: 'context.apply_compaction', contextSummary: REPEAT, keptUserMessageCount: 1 },
+      ];
+      return writeFile(home, 'kimi.json', JSON.stringify({ state: { id: 's' }, wire }, null, 2));
     },
   };
 
