@@ -9,12 +9,12 @@ const MB = 1e6;
 const QUERY = txcript('query', 'voucher 1234');
 
 /** Each command with no catalog, and then again with the one that it left. Every move is a first one. */
-function coldAndWarm(home, commands, { node } = {}) {
+function coldAndWarm(home, commands, { node, coldRuns = 1 } = {}) {
   const remove = (...folders) => {
     for (const folder of folders) rmSync(join(home, folder), { recursive: true, force: true });
   };
   return commands.map((command) => [
-    measure(home, [command], { runs: 1, before: () => remove('.cache', '.local/state'), node })[0],
+    measure(home, [command], { runs: coldRuns, before: () => remove('.cache', '.local/state'), node })[0],
     measure(home, [command], { before: () => remove('.local/state'), node })[0],
   ]);
 }
@@ -55,8 +55,8 @@ export const catalogRows = (row) => ({
   opencode(home) {
     makeOpenCodeDatabase(home, 2000);
     const node = process.env.TXCRIPT_BENCH_NODE;
-    const [own] = coldAndWarm(home, [txcript('stats')]);
-    const [other] = node ? coldAndWarm(home, [txcript('stats')], { node }) : [];
+    const [own] = coldAndWarm(home, [txcript('stats')], { coldRuns: 5 });
+    const [other] = node ? coldAndWarm(home, [txcript('stats')], { node, coldRuns: 5 }) : [];
     for (const [at, state] of ['cold', 'warm'].entries())
       row(`\`stats\`, an OpenCode database of 2,000 sessions, ${state}`, own[at], other?.[at], 'the other Node');
   },
