@@ -2,7 +2,8 @@ import { defineHarness } from '../kit/contracts/harness';
 import { rewindsBefore } from '../kit/stores/rewinds';
 import { agent } from './agent';
 import { continuation } from './continuation';
-import { checkpoint, gemini } from './index';
+import { gemini } from './index';
+import { checkpoint } from './read';
 import { geminiStore } from './store';
 
 export default defineHarness({

@@ -1,15 +1,8 @@
-import type { Checkpoint, Codec, SessionText } from '../kit/contracts/codec';
-import { ACKNOWLEDGEMENT } from '../kit/formats/gemini/parts';
+import type { Codec, SessionText } from '../kit/contracts/codec';
 import { logOrDocument } from '../kit/formats/log-or-document';
 import { UUID_V1_TO_V5_IDS } from '../kit/values/ids';
-import { GeminiReader, isHeader } from './read';
+import { checkpoint, GeminiReader, isHeader } from './read';
 import { writeGemini } from './write';
-
-/** The agent writes this reply just after each summary. */
-export const checkpoint: Checkpoint = {
-  word: ACKNOWLEDGEMENT,
-  is: ({ type, model, $set }) => (type === 'gemini' && model === undefined) || $set !== undefined,
-};
 
 /** Gemini CLI: the `.jsonl` file of one session, or the `.json` document of versions before 0.39. */
 export const gemini: Codec<SessionText> = {

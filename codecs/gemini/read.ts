@@ -1,10 +1,10 @@
 import type { Branch, Json, JsonObject, Message, Meta, Transcript } from '../../schemas';
-import type { Fold, ReadContext, Recall } from '../kit/contracts/codec';
+import type { Checkpoint, Fold, ReadContext, Recall } from '../kit/contracts/codec';
 import { ArchiveNeeded } from '../kit/contracts/errors';
 import { Notes } from '../kit/contracts/notes';
 import { applyEnds } from '../kit/formats/gemini/background';
 import { Outputs } from '../kit/formats/gemini/output';
-import { callId } from '../kit/formats/gemini/parts';
+import { ACKNOWLEDGEMENT, callId } from '../kit/formats/gemini/parts';
 import { withoutCopies } from '../kit/model/compaction';
 import { withoutArchive } from '../kit/model/live-context';
 import { originOf } from '../kit/model/origins';
@@ -24,6 +24,12 @@ const opensWithPreamble = (entry: Pick<Entry, 'record'>) => textIn(entry).starts
 
 export const isHeader = ({ sessionId, projectHash }: JsonObject) =>
   typeof sessionId === 'string' && typeof projectHash === 'string';
+
+/** The agent writes this reply just after each summary. */
+export const checkpoint: Checkpoint = {
+  word: ACKNOWLEDGEMENT,
+  is: ({ type, model, $set }) => (type === 'gemini' && model === undefined) || $set !== undefined,
+};
 
 /** Replays a Gemini CLI log, whose later lines rewrite the earlier ones. */
 export class GeminiReader implements Fold {

@@ -2,8 +2,7 @@ import type { Json } from '../../schemas';
 import type { Excerpts } from '../kit/contracts/excerpts';
 import { rewindsBefore } from '../kit/stores/rewinds';
 import { asObject } from '../kit/values/json';
-import { checkpoint } from './index';
-import { KimiReader } from './read';
+import { checkpoint, KimiReader } from './read';
 
 export const excerpts: Excerpts = {
   /** A search finds a part of a reply without the record that began its step. */

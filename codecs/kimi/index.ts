@@ -1,14 +1,9 @@
-import type { Checkpoint, Codec } from '../kit/contracts/codec';
+import type { Codec } from '../kit/contracts/codec';
 import { partsAsDocument } from '../kit/formats/json-document';
 import { logOrDocument } from '../kit/formats/log-or-document';
 import { isUuid, UUID_V4_IDS } from '../kit/values/ids';
-import { isBundle, isWireRecord, KimiReader } from './read';
+import { checkpoint, isBundle, isWireRecord, KimiReader } from './read';
 import { type KimiParts, writeKimi } from './write';
-
-export const checkpoint: Checkpoint = {
-  word: '"context.apply_compaction"',
-  is: ({ type }) => type === 'context.apply_compaction',
-};
 
 /** Kimi Code: one JSON object of a session's `state.json` and its main agent's records. A bare `wire.jsonl` is read too. */
 export const kimi: Codec<KimiParts> = {

@@ -1,5 +1,5 @@
 import type { ImageBlock, Json, JsonObject, Message, Meta, Transcript } from '../../schemas';
-import type { Fold, ReadContext, Recall } from '../kit/contracts/codec';
+import type { Checkpoint, Fold, ReadContext, Recall } from '../kit/contracts/codec';
 import { ArchiveNeeded } from '../kit/contracts/errors';
 import { Notes } from '../kit/contracts/notes';
 import { stopOf, textBlock, usageOf } from '../kit/model/blocks';
@@ -37,6 +37,11 @@ export const metaOf = ({ id, cwd, workDir, createdAt, title, titleKind }: JsonOb
     timestamp: asTime(createdAt),
     title: titleKind === 'replaceable' || title === 'New Session' ? undefined : asText(title),
   });
+
+export const checkpoint: Checkpoint = {
+  word: '"context.apply_compaction"',
+  is: ({ type }) => type === 'context.apply_compaction',
+};
 
 /** Reads one agent's records as Kimi Code does on resuming them. */
 export class KimiReader implements Fold {
