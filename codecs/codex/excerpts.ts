@@ -12,7 +12,7 @@ function turnsUndone({ payload }: JsonObject): number {
 
 export const excerpts: Excerpts = {
   /** A fork or a revert says where it leaves its base, which may go on. */
-  async logs(host, _path, parts) {
+  async logs(host, parts) {
     const logs: LogPart[] = [];
     for (const path of parts) {
       const base = logs.at(-1);

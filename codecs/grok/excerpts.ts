@@ -7,7 +7,7 @@ import { DisplayLog, updateIn } from './updates';
 
 /** A compaction rewrites the chat log, so the archive is in the screen's log alone. */
 export const excerpts: Excerpts = {
-  logs: async (_host, _path, parts) => parts.filter((path) => basename(path) === UPDATES).map((path) => ({ path })),
+  logs: async (_host, parts) => parts.filter((path) => basename(path) === UPDATES).map((path) => ({ path })),
   fold({ now }) {
     const display = new DisplayLog(now);
     return {

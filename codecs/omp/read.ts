@@ -2,9 +2,10 @@ import type { Block, JsonObject, Message, Tool, ToolResultBlock } from '../../sc
 import type { ReadContext } from '../kit/contracts/codec';
 import { injectedBlock, resultText, textOf, withResultText } from '../kit/model/blocks';
 import type { Spill } from '../kit/stores/spills';
+import { fieldSpellings } from '../kit/stores/word-search';
 import { asObject, asObjects, asString, asText, lookUp, mapChanged } from '../kit/values/json';
 import { customMessage, type Place, readContent, readMessage } from '../pi/messages';
-import { fieldSpellings, type PiEntry, PiReader } from '../pi/read';
+import { type PiEntry, PiReader } from '../pi/read';
 import { editMade, HASHLINE_TOOL } from './edits';
 import { archivedTurns, fileMention, inPiBlocks, isSealed, pythonExecution, readCustom } from './messages';
 import { todosMade } from './todos';

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../schemas';
 import type { Excerpts } from '../kit/contracts/excerpts';
-import { treeRewinds, valueSpellings } from '../kit/stores/rewinds';
+import { treeRewinds } from '../kit/stores/rewinds';
+import { fieldSpellings } from '../kit/stores/word-search';
 import { asObject } from '../kit/values/json';
 
 export const excerpts: Excerpts = {
@@ -16,7 +17,7 @@ export const excerpts: Excerpts = {
     if (opening.some(isEdit)) return { words: ['"parentId"'], mayUndo: () => true };
     const { words, mayUndo } = treeRewinds('id', 'parentId')(opening, request);
     return {
-      words: words.concat([...ids].flatMap((id) => valueSpellings(id, '"targetId"'))),
+      words: words.concat([...ids].flatMap((id) => fieldSpellings('targetId', id))),
       mayUndo: (record) => isEdit(record) || mayUndo(record),
     };
   },

@@ -5,6 +5,7 @@ import { textBlock } from '../kit/model/blocks';
 import { withoutArchive } from '../kit/model/live-context';
 import { archive, lastModel, transcriptOf } from '../kit/model/transcript';
 import { Tree, type TreeNode } from '../kit/model/tree';
+import { fieldSpellings } from '../kit/stores/word-search';
 import { asCount, asObject, asString, asText, isObject } from '../kit/values/json';
 import { asTime } from '../kit/values/time';
 import { branchSummary, customMessage, type Place, readMessage, userMessage, withContent } from './messages';
@@ -34,9 +35,6 @@ function messagesOf(entries: readonly PiEntry[]): Message[] {
   }
   return messages;
 }
-
-/** A field as JSON, with and without a space. */
-export const fieldSpellings = (key: string, value: string) => [`"${key}":"${value}"`, `"${key}": "${value}"`];
 
 /** Reads a pi log as pi does on resuming it. A product that grew out of pi overrides what it spells its own way. */
 export class PiReader implements Fold {

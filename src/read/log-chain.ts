@@ -24,9 +24,8 @@ async function contentSize(host: Host, path: string): Promise<number> {
 
 /** The logs that a session's history runs through, searched as one. A place is a count of their inflated bytes. */
 export class LogChain extends LogSearch {
-  static async of(host: Host, harness: Harness, { session, parts }: LoadedSession): Promise<LogChain> {
-    const logs: LogPart[] =
-      (await harness.excerpts?.logs?.(host, session.path, parts)) ?? parts.map((path) => ({ path }));
+  static async of(host: Host, harness: Harness, { parts }: LoadedSession): Promise<LogChain> {
+    const logs: LogPart[] = (await harness.excerpts?.logs?.(host, parts)) ?? parts.map((path) => ({ path }));
     const links: Link[] = [];
     let start = 0;
     for (const { path, end = Infinity } of logs) {

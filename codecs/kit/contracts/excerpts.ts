@@ -5,7 +5,7 @@ import type { Host } from './host';
 /** What it takes to search a session's archive, and to read stretches of it, where the whole is too long. */
 export interface Excerpts {
   /** The logs that hold the history, oldest first. By default, all of each file that it was read from. */
-  logs?(host: Host, path: string, parts: readonly string[]): Promise<LogPart[]>;
+  logs?(host: Host, parts: readonly string[]): Promise<LogPart[]>;
   /** The reader of those, where it is not the codec's. */
   fold?(context: ReadContext): Fold;
   /** The part of a record that a model may have had in view. Only that is searched for secrets. */

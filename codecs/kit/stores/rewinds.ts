@@ -1,10 +1,7 @@
 import type { Json, JsonObject } from '../../../schemas';
 import type { Checkpoint } from '../contracts/codec';
 import type { Rewinds } from '../contracts/excerpts';
-
-/** How a field's value is spelled in a line, with and without a space. */
-export const valueSpellings = (value: Json | undefined, before = '') =>
-  [':', ': '].map((colon) => before + colon + JSON.stringify(value));
+import { fieldSpellings } from './word-search';
 
 /** For a log whose records name their parents: those that hang from anything but the request or what descends from it. */
 export const treeRewinds =
@@ -17,7 +14,7 @@ export const treeRewinds =
       if (typeof id === 'string' && id !== '') (descends ? below : others).add(id);
     });
     return {
-      words: [...others].flatMap((id) => valueSpellings(id)).concat(valueSpellings(null, `"${parentField}"`)),
+      words: [...others].flatMap((id) => fieldSpellings(undefined, id)).concat(fieldSpellings(parentField, null)),
       mayUndo: (record) => parentOf(record) === null || others.has(parentOf(record)),
     };
   };

@@ -1,6 +1,11 @@
+import type { Json } from '../../../schemas';
 import { encodeText } from '../values/text';
 
 const GRAM = 4;
+
+/** A field as JSON, with and without a space. With no key, its value under any. */
+export const fieldSpellings = (key: string | undefined, value: Json | undefined) =>
+  [':', ': '].map((colon) => (key ? `"${key}"` : '') + colon + JSON.stringify(value));
 
 /** Sixteen bits that follow from the four bytes at a place. */
 const hashAt = (view: DataView, at: number) => Math.imul(view.getInt32(at, true), 0x9e3779b1) >>> 16;
