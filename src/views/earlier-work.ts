@@ -2,7 +2,6 @@ import { ignoring } from '../../codecs/kit/contracts/errors';
 import { matchCalls } from '../../codecs/kit/model/pairing';
 import { bearsOnPlan, bearsOnTodos, latestPlan, todoList } from '../../codecs/kit/model/plan';
 import { archive } from '../../codecs/kit/model/transcript';
-import { BETWEEN_SUMMARIES } from '../../codecs/kit/stores/live-end';
 import type { Block, Message } from '../../schemas';
 import type { System } from '../read/harness-table';
 import { type LoadedSession, loadSession } from '../read/load';
@@ -83,11 +82,11 @@ async function provedFrom(source: Excerpted, live: readonly Message[], first: Me
 export async function withEarlierWork(host: System, loaded: LoadedSession, partial?: boolean): Promise<LoadedSession> {
   const { transcript, from, session } = loaded;
   const live = transcript.messages;
-  const logs = await LogChain.of(host, await host.harnesses.named(from), loaded);
+  const harness = await host.harnesses.named(from);
+  if (!harness.excerpts?.fold && !harness.codec.fold) return loadSession(host, session, { partial });
+  const logs = await LogChain.of(host, harness, loaded);
   const source = { logs, now: transcript.meta.timestamp };
-  // A search is kept only if it ends with a line.
-  const rewindsEnd = await logs.lineAfter(FURTHEST_BACK, Math.min(logs.size, FURTHEST_BACK + BETWEEN_SUMMARIES));
-  const request = await firstRequest(source, rewindsEnd);
+  const request = await firstRequest(source);
   const found = await search(source, live);
   const livePlan = latestPlan(live);
   // A plan that the agent repeats after its summary was not taken back.

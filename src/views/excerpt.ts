@@ -63,9 +63,10 @@ class Excerpt {
   }
 }
 
-/** The first request that a log's first records leave, and whether a rewind before `end` may yet take it back. */
-async function requestAfter(source: Excerpted, count: number, end: number) {
+/** The first request that a log's first records leave, and whether a later rewind may yet take it back. */
+async function requestAfter(source: Excerpted, count: number) {
   const { logs } = source;
+  const end = logs.size;
   const [excerpt, records, lines] = [new Excerpt(source), [] as JsonObject[], [] as number[]];
   let last = 0;
   await excerpt.read(0, end, (record, line, at) => {
@@ -89,10 +90,10 @@ async function requestAfter(source: Excerpted, count: number, end: number) {
   return { request, isSure };
 }
 
-/** The first request that no rewind before `end` took back. It reads as far as it takes to be sure of that. */
-export async function firstRequest(source: Excerpted, end: number): Promise<Message | undefined> {
+/** The first request that no rewind took back. It reads as far as it takes to be sure of that. */
+export async function firstRequest(source: Excerpted): Promise<Message | undefined> {
   for (let count = OPENING_RECORDS; ; count *= 8) {
-    const { request, isSure } = await requestAfter(source, count, end);
+    const { request, isSure } = await requestAfter(source, count);
     if (isSure) return request;
   }
 }

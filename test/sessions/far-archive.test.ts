@@ -115,6 +115,13 @@ test.each([
       log.compact();
     },
   ],
+  [
+    'after over a gigabyte',
+    (log) => {
+      for (let calls = 0; calls < 100; calls++) log.call('look', {});
+      log.skip(1300);
+    },
+  ],
 ])('a handoff has the first request as the user corrected it %s', (_, work) => {
   const log = piLog('Drop the table');
   work(log);

@@ -374,6 +374,16 @@ describe('a long archive', () => {
     expect(txcript(home, ['handoff', path]).stdout).toMatch(/Goal \(the first request\)\s+```text\nThe first prompt/);
   });
 
+  test('is read whole for a handoff if its harness has no reader for a part of it', async () => {
+    const home = scratchHome();
+    const path = writeArchivedSession('grok', join(home, 'session'), home, { ...size, calls: 40 });
+    const real = hostAt(home);
+    const named = async (id) => ({ ...(await real.harnesses.named(id)), excerpts: undefined });
+    const live = await loadSession(real, { harness: 'grok', path }, { fromEnd: true });
+    const read = await withEarlierWork({ ...real, harnesses: { named } }, live);
+    expect([isFromEnd(live), firstPrompt(read.transcript.messages)]).toEqual([true, 'The first prompt']);
+  });
+
   test('is read after all when a rewind goes far into it', async () => {
     const home = scratchHome();
     const path = writeArchivedSession('pi', home, home, { ...size, calls: 100 });
