@@ -1,9 +1,12 @@
 import type { JsonObject } from '../../schemas';
 import type { Excerpts, LogPart } from '../kit/contracts/excerpts';
+import { fieldSpellings } from '../kit/stores/word-search';
 import { asCount, asObject } from '../kit/values/json';
 import { RolloutReader } from './read';
 import { startsTurn } from './rewrites';
 import { readHeader } from './rollouts';
+
+const ROLLBACK = '"thread_rolled_back"';
 
 function turnsUndone({ payload }: JsonObject): number {
   const { type, num_turns } = asObject(payload);
@@ -36,6 +39,13 @@ export const excerpts: Excerpts = {
       finish: () => reader.finish(),
     };
   },
+  outline: [
+    ...fieldSpellings('role', 'user'),
+    '"agent_message"',
+    '"inter_agent_communication"',
+    '"compacted"',
+    ROLLBACK,
+  ],
   /** Events only repeat the items for the screen. */
   inView(record) {
     const { encrypted_content, internal_chat_message_metadata_passthrough, ...item } = asObject(
@@ -46,7 +56,7 @@ export const excerpts: Excerpts = {
   rewinds(_opening, _request, requests) {
     let undone = 0;
     return {
-      words: ['"thread_rolled_back"'],
+      words: [ROLLBACK],
       mayUndo(record) {
         undone += turnsUndone(record);
         return undone >= requests;

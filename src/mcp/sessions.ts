@@ -9,9 +9,9 @@ import { listSessions } from '../catalog/list';
 import { firstWithRequest, isProjectItself, newestHere } from '../catalog/newest';
 import { findListed } from '../catalog/resolve';
 import type { System } from '../read/harness-table';
-import { loadSession } from '../read/load';
+import { isFromEnd, loadSession } from '../read/load';
 import { redactForDisplay } from '../views/plain';
-import { isFromEnd, loadRecent } from '../views/recent';
+import { loadRecent } from '../views/recent';
 import { flag, text } from './tool';
 import { readWhole } from './whole-reading';
 

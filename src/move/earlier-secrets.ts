@@ -60,18 +60,20 @@ async function traceBack(log: LogChain, suspects: string[], end: number, secrets
 }
 
 /** Adds the secrets that the first request, the plan and the todos may hold, where those were fetched from the archive. */
-async function traceRecalled(logs: LogChain, { meta, messages }: Transcript, secrets: Set<string>): Promise<void> {
+export async function recalledSecrets(logs: LogChain, { meta, messages }: Transcript, secrets = new Set<string>()) {
   const recalled = messages.filter(({ archived }) => archived);
-  if (recalled.length === 0) return;
+  if (recalled.length === 0) return secrets;
   const todos = openTodos(messages).map(({ content }) => content);
   const shown = [textOf(recalled[0]?.content ?? []), latestPlan(recalled)?.text ?? '', ...todos];
   const untraced = new Set(suspectsIn(shown, meta));
   for (const { content, origin } of recalled) {
+    if (untraced.size === 0) break;
     const text = JSON.stringify(content);
     const words = [...untraced].filter((word) => text.includes(word) && untraced.delete(word));
     // A password that the user gives is named only when it is used.
-    await traceBack(logs, words, (logs.placeOf(origin) ?? 0) + LOOK_BACK_BYTES, secrets);
+    await traceBack(logs, words, (logs.placeOf(origin) ?? 0) + BETWEEN_SUMMARIES / 2, secrets);
   }
+  return secrets;
 }
 
 /** The secrets that the archive's records name, of those that the turns which were read could repeat. */
@@ -98,8 +100,7 @@ async function archiveSecrets(host: System, loaded: LoadedSession): Promise<Iter
     meta,
   );
   await traceBack(logs, suspects, start, secrets);
-  await traceRecalled(logs, loaded.transcript, secrets);
-  return secrets;
+  return recalledSecrets(logs, loaded.transcript, secrets);
 }
 
 /** For a session whose archive was not read: a summary may repeat, bare, a secret that the turns before it named. */

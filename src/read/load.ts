@@ -33,6 +33,10 @@ export interface LoadOptions
 export const leftArchive = (notes: readonly Note[]) =>
   notes.some(({ code }) => code === 'archived_left' || code === 'earlier_turns_left');
 
+/** Whether only the turns since the last compaction were read. */
+export const isFromEnd = ({ notes }: Pick<LoadedSession, 'notes'>) =>
+  notes.some(({ code }) => code === 'earlier_turns_left');
+
 /** Reads a session with its side files. The source is never changed. `reach` bounds a reading from the end. */
 export async function loadSession(
   system: System,

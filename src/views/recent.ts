@@ -1,16 +1,17 @@
+import { archive } from '../../codecs/kit/model/transcript';
 import { USUAL_REACH } from '../../codecs/kit/stores/live-end';
 import { withEarlierSecretsMasked } from '../move/earlier-secrets';
+import { withEarlierWork } from '../read/earlier-work';
+import { excerptsOf, firstRequest } from '../read/excerpt';
 import type { System } from '../read/harness-table';
-import { type LoadedSession, loadSession } from '../read/load';
+import { isFromEnd, type LoadedSession, loadSession } from '../read/load';
 import type { SessionRef } from '../read/session-ref';
-import { withEarlierWork } from './earlier-work';
 
 /** A view gains from the archive, which a move does not, so it skips only one that would take long to read. */
 const REACH = { ...USUAL_REACH, leastSkipped: 16 * 1024 * 1024 };
 
-/** Whether only the turns since the last compaction were read. */
-export const isFromEnd = ({ notes }: Pick<LoadedSession, 'notes'>) =>
-  notes.some(({ code }) => code === 'earlier_turns_left');
+/** A handoff's plan from further back is over a hundred summaries old. */
+const WORK_REACH = 1024 ** 3;
 
 /** Options of reading a session for its latest turns. */
 export interface RecentOptions {
@@ -20,10 +21,20 @@ export interface RecentOptions {
   withGoal?: boolean;
 }
 
+/** Adds the first request, the plan and the todos of the archive. A log that cannot be read in parts is read whole. */
+export async function withGoal(host: System, loaded: LoadedSession, partial?: boolean): Promise<LoadedSession> {
+  const { transcript, session } = loaded;
+  const source = await excerptsOf(host, loaded);
+  if (!source) return loadSession(host, session, { partial });
+  const request = await firstRequest(source);
+  const messages = await withEarlierWork(source, transcript.messages, { reach: WORK_REACH });
+  return { ...loaded, transcript: { ...transcript, messages: (request ? [archive(request)] : []).concat(messages) } };
+}
+
 /** Reads a session whole, or if its archive is long, from its last compaction. The caller still has to mask it. */
 export async function loadRecent(host: System, session: SessionRef, options: RecentOptions): Promise<LoadedSession> {
   const { partial, keepSecrets } = options;
   const loaded = await loadSession(host, session, { partial, fromEnd: true }, REACH);
-  const recent = options.withGoal && isFromEnd(loaded) ? await withEarlierWork(host, loaded, partial) : loaded;
+  const recent = options.withGoal && isFromEnd(loaded) ? await withGoal(host, loaded, partial) : loaded;
   return keepSecrets || !isFromEnd(recent) ? recent : withEarlierSecretsMasked(host, recent);
 }

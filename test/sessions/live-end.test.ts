@@ -10,9 +10,12 @@ import { USUAL_REACH } from '../../codecs/kit/stores/live-end';
 import { wordSearch } from '../../codecs/kit/stores/word-search';
 import { convert } from '../../src';
 import { listSessions } from '../../src/catalog/list';
+import { workOutOfView } from '../../src/move/arrival/work';
 import { continueSession } from '../../src/node/save';
-import { loadSession } from '../../src/read/load';
-import { TODO_WORDS, withEarlierWork } from '../../src/views/earlier-work';
+import { TODO_WORDS, withEarlierWork } from '../../src/read/earlier-work';
+import { excerptsOf } from '../../src/read/excerpt';
+import { isFromEnd, loadSession } from '../../src/read/load';
+import { withGoal } from '../../src/views/recent';
 import { LIVE, writeArchivedSession } from '../support/archived-sessions';
 import { jsonl } from '../support/build';
 import { txcript } from '../support/cli';
@@ -23,8 +26,6 @@ import { hostAt, scratchHome, writeFile } from '../support/scratch';
 
 const LOGS = 500;
 const now = '2026-01-01T00:00:00.000Z';
-
-const isFromEnd = ({ notes }) => notes.some(({ code }) => code === 'earlier_turns_left');
 
 /** What the model would get, and what is known of the session. Line numbers are unknown after a gap. */
 function liveContextOf({ transcript: { meta, messages } }) {
@@ -82,10 +83,14 @@ test.each([
   expect(counts.whole).toBeGreaterThan(LOGS / 20);
 });
 
-/** Turns some of a random log's calls into plans and todo lists, and puts them past the opening that is always read. */
+/** Turns some of a random log's calls and texts into plans, approvals and todo lists, and puts them past the opening that is always read. */
 function withWork(text: string, below, [planTool, todoTool]) {
   const kinds = new Map();
   function change(key, value) {
+    if (typeof value === 'string')
+      return value
+        .replace(/^say \d*[147]$/, '<proposed_plan>$&</proposed_plan>')
+        .replace(/^ask \d*[258]\b/, 'Implement the plan, $&');
     if (!/^(?:bash|look)$/i.test(value?.name) || key === 'functionResponse') return value;
     const id = value.id ?? value.call_id ?? value.toolCallId;
     kinds.set(id, kinds.get(id) ?? below(3));
@@ -151,9 +156,14 @@ test.each([
     const reach = { lookBack: below(2000), searched: 2 ** 20, leastSkipped: 300 };
     const live = await loadSession(host, session, { now, fromEnd: true }, reach);
     if (!isFromEnd(live)) continue;
-    const [read, whole] = [await withEarlierWork(host, live), await loadSession(host, session, { now })];
+    const [read, whole] = [await withGoal(host, live), await loadSession(host, session, { now })];
     expect([goalOf(read), workOf(read)], `seed ${seed}`).toEqual([goalOf(whole), workOf(whole)]);
-    if (isFromEnd(read) && JSON.stringify(workOf(read)) !== JSON.stringify(workOf(live))) fetched++;
+    const wanted = { reach: Infinity, withNote: true };
+    const forNote = await withEarlierWork(await excerptsOf(host, live), live.transcript.messages, wanted);
+    // Turns that stand in for an encrypted summary are in view only as far back as they were read.
+    if (live.transcript.messages.some(({ summary }) => summary) || harness !== 'codex')
+      expect(workOutOfView(forNote), `seed ${seed}`).toEqual(workOutOfView(whole.transcript.messages));
+    if (JSON.stringify(workOf(read)) !== JSON.stringify(workOf(live))) fetched++;
   }
   expect(fetched).toBeGreaterThan(LOGS / 50);
 });
@@ -315,7 +325,7 @@ test('a handoff reads on from the todos of Codex, whatever record ends the openi
   const host = countingHost(home);
   const live = await loadSession(host, { harness: 'codex', path }, { fromEnd: true });
   host.bytes = 0;
-  const read = await withEarlierWork(host, live);
+  const read = await withGoal(host, live);
   expect(isFromEnd(read)).toBe(true);
   expect(openTodos(read.transcript.messages)).toEqual([{ content: 'Add tax', status: 'pending' }]);
   // A search of it all for rewinds, another for todos, and its opening.
@@ -380,7 +390,7 @@ describe('a long archive', () => {
     const real = hostAt(home);
     const named = async (id) => ({ ...(await real.harnesses.named(id)), excerpts: undefined });
     const live = await loadSession(real, { harness: 'grok', path }, { fromEnd: true });
-    const read = await withEarlierWork({ ...real, harnesses: { named } }, live);
+    const read = await withGoal({ ...real, harnesses: { named } }, live);
     expect([isFromEnd(live), firstPrompt(read.transcript.messages)]).toEqual([true, 'The first prompt']);
   });
 
@@ -415,6 +425,17 @@ describe('a long archive', () => {
     expect(isFromEnd(zipped)).toBe(true);
     expect(liveContextOf(zipped)).toEqual(liveContextOf(await load(path)));
   });
+});
+
+test('a move reads past megabytes of the zeros that a crash leaves, in little memory', () => {
+  const home = scratchHome();
+  const compacted = { type: 'compacted', payload: { message: 'Sum', replacement_history: [message('user', 'Sum')] } };
+  const rest = [item(message('assistant', 'Done. '.repeat(1e5))), compacted, item(message('user', 'Go on'))];
+  const log = [jsonl(header, item(message('user', 'Hi'))), '\0'.repeat(8e6), jsonl(...rest)];
+  const args = ['convert', writeFile(home, 'log.jsonl', log.join('')), '--to', 'pi'];
+  const { status, stdout, stderr } = txcript(home, args, { env: { NODE_OPTIONS: '--max-old-space-size=64' } });
+  expect(status, stderr).toBe(0);
+  expect(stdout).toContain('Go on');
 });
 
 test.each([

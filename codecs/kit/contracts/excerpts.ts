@@ -12,6 +12,8 @@ export interface Excerpts {
   inView?(record: JsonObject): unknown;
   /** Given a log's first records, which of them is the first request, and how many requests they leave. */
   rewinds?(opening: readonly JsonObject[], request: number, requests: number): Rewinds;
+  /** Words of every line that decides which turns stand, so that the rest need not be read to tell. Four bytes or more. */
+  outline?: readonly string[];
   /** Whether a record rewinds to a place that it counts from the log's start, which a later stretch cannot follow. */
   countsFromStart?(record: JsonObject): boolean;
 }

@@ -41,7 +41,7 @@ function takeLast(text: string): [JsonObject, rest: string] | undefined {
 export function salvage(line: string): { records: JsonObject[]; lostSome: boolean } {
   const leading: JsonObject[] = [];
   const trailing: JsonObject[] = [];
-  let rest = line.replaceAll('\0', '').trim();
+  let rest = line.replace(/\0+/g, '').trim();
   for (let taken = takeFirst(rest); taken; taken = takeFirst(rest)) {
     leading.push(taken[0]);
     rest = taken[1];

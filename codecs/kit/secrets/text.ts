@@ -10,7 +10,8 @@ export type OnSecret = (secret: string) => void;
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: they are what is looked past
 /** Colours and other terminal codes, also as JSON and `cat -v` spell them, and the zeros of UTF-16. */
-const INVISIBLE = /(?:\x1b|\\{1,2}u001[bB]|\^\[)(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)|\x1b][^\x07\x1b\n]*(?:\x07|\x1b\\)|\0/g;
+const INVISIBLE =
+  /(?:\x1b|\\{1,2}u001[bB]|\^\[)(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)|\x1b][^\x07\x1b\n]*(?:\x07|\x1b\\)|\0+/g;
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: end
 
 const CODE_STARTS = ['\x1b', '\0', '\\u001', '^[['];

@@ -33,7 +33,8 @@ export function wordSearch(words: readonly string[]): (bytes: Uint8Array) => boo
   const isKnown = new Uint8Array(2 ** 16);
   const places = new Map<number, [word: Uint8Array, offset: number][]>();
   for (const word of wanted) {
-    for (let offset = 0; offset < stride; offset++) {
+    // A word's end is rarer than its start, which is often a common key.
+    for (let offset = word.length - GRAM, left = stride; left > 0; offset--, left--) {
       const hash = hashAt(viewOf(word), offset);
       isKnown[hash] = 1;
       places.set(hash, [...(places.get(hash) ?? []), [word, offset]]);

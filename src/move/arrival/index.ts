@@ -170,7 +170,7 @@ export async function rewriteForArrival(
     const whole = found?.whole ?? journey.given;
     const searched = new Set(subagents.map(({ call_id }) => call_id));
     const others = whole.subagents?.filter(({ call_id }) => !searched.has(call_id));
-    known ??= ofSubagents.concat(maskMarked({ ...whole, subagents: others }).secrets);
+    known ??= ofSubagents.concat(found?.secrets ?? [], maskMarked({ ...whole, subagents: others }).secrets);
     return known;
   }
   function content(survey: Survey, hasLeft: boolean): NoteContent {

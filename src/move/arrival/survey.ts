@@ -1,9 +1,12 @@
+import { ignoring } from '../../../codecs/kit/contracts/errors';
 import type { Harness } from '../../../codecs/kit/contracts/harness';
 import type { Message, Transcript } from '../../../schemas';
+import { withEarlierWork } from '../../read/earlier-work';
+import { excerptsOf } from '../../read/excerpt';
 import type { System } from '../../read/harness-table';
-import { leftArchive, loadSession } from '../../read/load';
+import { isFromEnd, type LoadedSession, leftArchive, loadSession } from '../../read/load';
 import type { ReadResult } from '../../read/read-text';
-import type { SessionRef } from '../../read/session-ref';
+import { recalledSecrets } from '../earlier-secrets';
 import { usableDirectory } from '../target';
 import { viewCommand } from './left-behind';
 import { type EarlierNote, earlierNote, type NoteContent } from './note';
@@ -11,12 +14,12 @@ import { type MissingRules, missingRules } from './rules';
 import { type MissingTools, missingTools } from './tools';
 import { type Arrival, endsPlanning, hasTurnsSince, workOutOfView } from './work';
 
-/** A log that is longer is not read a second time. The note then only says how to read it. */
-const MOST_BYTES_REREAD = 32 * 1024 * 1024;
+/** Several summaries' worth. To search all of an archive would make a move's time follow the file. */
+const WORK_WANTED = { reach: 32 * 1024 * 1024, withNote: true };
 
 /** A move, as far as arriving goes. */
 export interface Journey {
-  source: ReadResult & { session?: SessionRef; arrival?: Arrival };
+  source: ReadResult & Partial<LoadedSession> & { arrival?: Arrival };
   /** The turns that are to be written. */
   given: Transcript;
   /** The user chose those by a range, so nothing else is brought in or pointed to. */
@@ -36,20 +39,25 @@ export interface Survey extends Pick<NoteContent, 'agents' | 'isPlanning' | 'pla
   reader?: string;
   /** The source with all of it that was looked at. */
   whole: Transcript;
+  /** Those that its plan or todos may repeat, of the turns that were not looked at. */
+  secrets?: string[];
 }
 
-/** The history with the turns that a summary replaced, which a move does not otherwise keep. */
+/** The history with the work that a summary replaced, which a move does not otherwise keep. */
 async function withArchive(
   system: System,
   { source, given, isRange }: Journey,
   { agent }: Harness,
-): Promise<Transcript> {
-  const { session, notes } = source;
-  const isLetGo = leftArchive(notes);
-  if (isRange || !session || !isLetGo || agent?.restatesPlan) return given;
-  const size = session.key === undefined ? (await system.stat(session.path))?.size : session.size;
-  if ((size ?? 0) > MOST_BYTES_REREAD) return given;
-  return (await loadSession(system, session, { partial: true })).transcript;
+): Promise<Pick<Survey, 'whole' | 'secrets'>> {
+  const { session, parts, notes, transcript } = source;
+  if (isRange || !session || !leftArchive(notes) || agent?.restatesPlan) return { whole: given };
+  const excerpts = parts && isFromEnd(source) ? await excerptsOf(system, { ...source, session, parts }) : undefined;
+  if (!excerpts) {
+    const read = await loadSession(system, session, { partial: true }).catch(ignoring('too_large'));
+    return { whole: read?.transcript ?? given };
+  }
+  const whole = { ...transcript, messages: await withEarlierWork(excerpts, transcript.messages, WORK_WANTED) };
+  return { whole, secrets: [...(await recalledSecrets(excerpts.logs, whole))] };
 }
 
 function agentsSoFar({ codec }: Harness, earlier: EarlierNote | undefined): string[] {
@@ -69,7 +77,7 @@ const lastLine = (messages: readonly Message[]) => messages.at(-1)?.line ?? mess
 export async function survey(system: System, journey: Journey): Promise<Survey> {
   const { source, given, isRange, target, cwd } = journey;
   const harness = await agentOf(system, source);
-  const whole = await withArchive(system, journey, harness);
+  const { whole, secrets } = await withArchive(system, journey, harness);
   const history = isRange ? given.messages : source.transcript.messages;
   const note = earlierNote(whole === given ? history : whole.messages);
   const isOfUse = (command: string) => !command.split(' ').some((word) => journey.spent?.includes(word));
@@ -83,6 +91,7 @@ export async function survey(system: System, journey: Journey): Promise<Survey> 
   return {
     earlier,
     whole,
+    secrets,
     agents: isHome && !earlier ? [] : harness.store ? agentsSoFar(harness, earlier) : ['another agent'],
     isPlanning: await endsPlanning(
       system,
@@ -91,7 +100,7 @@ export async function survey(system: System, journey: Journey): Promise<Survey> 
       history,
       earlier ?? source.arrival,
     ),
-    ...workOutOfView(whole.messages, earlier),
+    ...workOutOfView(whole.messages, earlier, harness.codec.checkpoint?.isEncrypted !== undefined),
     rules: await missingRules(system, from, to, earlier?.ruleNames ?? []),
     missing: isHome ? { tools: [], servers: [] } : await missingTools(system, live, from, to),
     reader: isRange ? undefined : viewCommand(source.session),

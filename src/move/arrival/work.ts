@@ -57,10 +57,14 @@ export function reopensPlanning({ agent }: Harness, earlier: Arrival | undefined
 }
 
 /** The approved plan and the open todos of a whole history, unless its live part shows them. */
-export function workOutOfView(whole: readonly Message[], earlier?: EarlierNote): Pick<NoteContent, 'plan' | 'todos'> {
+export function workOutOfView(
+  whole: readonly Message[],
+  earlier?: EarlierNote,
+  mayHideSummary = false,
+): Pick<NoteContent, 'plan' | 'todos'> {
   const live = whole.filter(({ archived }) => !archived);
   // What the user cleared stays cleared: only a summary stands for older turns.
-  const standing = live.some(({ summary }) => summary) ? whole : live;
+  const standing = mayHideSummary || live.some(({ summary }) => summary) ? whole : live;
   if (standing.length === live.length && !earlier) return { todos: [] };
   const shown = withoutArrivalNotes(live);
   const plan = latestPlan(standing);

@@ -2,7 +2,9 @@ import { Notes } from '../../codecs/kit/contracts/notes';
 import { restoreMarkers } from '../../codecs/kit/model/markers';
 import { requestsIn } from '../../codecs/kit/model/requests';
 import type { JsonObject, Message } from '../../schemas';
-import type { LogChain } from '../read/log-chain';
+import type { System } from './harness-table';
+import type { LoadedSession } from './load';
+import { LogChain } from './log-chain';
 
 /** Mostly enough for the first request, after an agent's set-up notes. */
 const OPENING_RECORDS = 60;
@@ -15,6 +17,13 @@ const RECORDS_AFTER_CALL = 4;
 export interface Excerpted {
   logs: LogChain;
   now: string;
+}
+
+/** Undefined if the session's harness has no reader for a part of a log. */
+export async function excerptsOf(host: System, loaded: LoadedSession): Promise<Excerpted | undefined> {
+  const harness = await host.harnesses.named(loaded.from);
+  if (!harness.excerpts?.fold && !harness.codec.fold) return undefined;
+  return { logs: await LogChain.of(host, harness, loaded), now: loaded.transcript.meta.timestamp };
 }
 
 /** One reading of some of a log's records. */
@@ -98,35 +107,54 @@ export async function firstRequest(source: Excerpted): Promise<Message | undefin
   }
 }
 
+/** Gives the records of a stretch that hold some words, with the few after each, and those that hold `others` alone. */
+async function eachWith(
+  source: Excerpted,
+  { words, others = [] }: { words: readonly string[]; others?: readonly string[] },
+  start: number,
+  end: number,
+  take: (record: JsonObject, at: number, text: string, followsGap: boolean) => void,
+): Promise<void> {
+  let wanted = 0;
+  function add(record: JsonObject, at: number): boolean {
+    const text = JSON.stringify(record);
+    take(record, at, text, wanted <= 0);
+    wanted = words.some((word) => text.includes(word)) ? RECORDS_AFTER_CALL : wanted - 1;
+    return wanted > 0;
+  }
+  const { skips } = new Excerpt(source).reader ?? {};
+  await source.logs.recallOnce({ words: others.concat(words), skips, add }, start, end);
+}
+
 /** The turns around the lines of a stretch that hold some words. Any of them may have been rewound. */
 export async function turnsWith(source: Excerpted, words: readonly string[], start: number, end: number) {
   const { logs } = source;
   const edits = logs.harness.store?.logs?.onlyAppended?.references;
   const runs: Excerpt[] = [];
-  let wanted = 0;
-  function add(record: JsonObject, at: number): boolean {
-    const text = JSON.stringify(record);
+  const first = start > 0 ? await logs.lineAfter(start - 1, end) : 0;
+  await eachWith(source, { words }, first, end, (record, at, text, followsGap) => {
     // One reader for all would join replies that lie far apart.
-    if (wanted <= 0) runs.push(new Excerpt(source, true));
+    if (followsGap) runs.push(new Excerpt(source, true));
     // An edit may have been rewound, and would hide what it changes.
     if (!(edits && text.match(edits))) runs.at(-1)?.add(record, at);
-    wanted = words.some((word) => text.includes(word)) ? RECORDS_AFTER_CALL : wanted - 1;
-    return wanted > 0;
-  }
-  const { skips } = new Excerpt(source).reader ?? {};
-  await logs.recallOnce({ words, skips, add }, start > 0 ? await logs.lineAfter(start - 1, end) : 0, end);
+  });
   return runs.flatMap((run) => run.all());
 }
 
-/** The end of the main history, as far back as the lines from the last compaction before a place prove it. */
-export async function historyFrom(source: Excerpted, place: number): Promise<Message[]> {
+/**
+ * The end of the main history, as far back as the lines from the last compaction before a place prove it. Where a
+ * harness has an outline, it is only that and the turns around some words.
+ */
+export async function historyFrom(source: Excerpted, place: number, words: readonly string[]): Promise<Message[]> {
   const { logs } = source;
   const start = (await logs.lastCompaction(place)) ?? 0;
   const excerpt = new Excerpt(source, start > 0);
-  await excerpt.read(start, logs.size);
+  const others = logs.harness.excerpts?.outline;
+  if (others) await eachWith(source, { words, others }, start, logs.size, (record, at) => excerpt.add(record, at));
+  else await excerpt.read(start, logs.size);
   const { messages = [] } = excerpt.reader?.finish() ?? {};
   // A reader only guesses at a parent that it has not seen.
   const breaks = excerpt.notes.list().flatMap(({ code, line = Infinity }) => (code === 'broken_chain' ? line : []));
-  const lastBreak = Math.max(0, ...breaks);
+  const lastBreak = start > 0 ? Math.max(0, ...breaks) : 0;
   return excerpt.placed(messages.filter(({ line = lastBreak }) => line >= lastBreak));
 }
