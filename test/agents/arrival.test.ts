@@ -7,6 +7,7 @@ import { ask, claudeLog, say, used } from '../support/claude-lines';
 import { CLI } from '../support/cli';
 import { recordings } from '../support/fixtures';
 import { wordsOf } from '../support/history';
+import { header, item, message } from '../support/rollout';
 import { inTerminal } from '../support/tmux';
 import { claudeCode } from './drivers/claude-code';
 import { codex } from './drivers/codex';
@@ -128,6 +129,30 @@ test("Codex gets Claude Code's rules in a note, which the next move replaces", a
     });
   });
 });
+
+test('Claude Code gets the plan that was approved before the summary of a long rollout', () =>
+  inSandbox(claudeCode, async (box) => {
+    const said = (role, text) => item(message(role, text));
+    const log = jsonl(
+      { ...header, payload: { id: 't', cwd: box.cwd } },
+      said('user', 'Plan it.'),
+      said('assistant', '<proposed_plan>Use Postgres.</proposed_plan>'),
+      said('user', 'Implement the plan.'),
+      ...Array(500).fill(said('assistant', 'Working. '.repeat(10_000))),
+      {
+        type: 'compacted',
+        payload: {
+          message: 'Sum',
+          replacement_history: ['Implement the plan.', 'Sum'].map((text) => message('user', text)),
+        },
+      },
+      said('assistant', 'Half done.'),
+    );
+    const { id } = await saved(box, box.write('source.jsonl', log), '--with', 'claude_code');
+    const { notes, violations } = await judge(claudeCode, box, id);
+    expect(violations).toEqual([]);
+    expect(notes).toEqual([expect.stringContaining('<approved_plan>\nUse Postgres.')]);
+  }));
 
 const OWN_VIEW = {
   codex: (box, id) => codex.resume(box, id, 'And you?').then(() => requestWith(box, 'And you?')),

@@ -68,6 +68,19 @@ test('the note has those from before the turns that stand in for encrypted summa
   expect(log.note()).toMatch(/<approved_plan>\\nUse Postgres\.\\n.*\[pending] Add VAT/);
 });
 
+test('both have the todos of a script that runs many commands before it answers', () => {
+  const input = 'await tools.update_plan({plan: [{step: "Add VAT", status: "pending"}]}); await checkAll();';
+  const ran = (id) =>
+    event({ type: 'item_completed', item: { type: 'CommandExecution', id, command: ['ls'], exit_code: 0 } });
+  const script = [
+    item({ type: 'custom_tool_call', call_id: 's', name: 'exec', input }),
+    ...[...'abcdefgh'].map(ran),
+    item({ type: 'custom_tool_call_output', call_id: 's', output: 'Script completed\nWall time 1 seconds\nOutput:\n' }),
+  ];
+  const log = rollout(todo('Old work'), 20, script, 1, compacted());
+  for (const text of [log.note(), log.handoff()]) expect(text).toContain('[pending] Add VAT');
+});
+
 test('neither has those that a rollback took back', () => {
   const kept = [...approved('Use Postgres.'), ...todo('Add VAT')];
   const log = rollout(100, compacted(), kept, approved('Drop it.'), todo('Drop more'), 0, rollback(2), compacted());
