@@ -16,8 +16,9 @@ import { notesOf } from './report';
 
 /** The records of one full context window, which is all that the writer of a summary had in view. */
 const LOOK_BACK_BYTES = 4 * 1024 * 1024;
-/** A commit, a UUID, or a path. */
-const ORDINARY = /^(?:[\da-f]{7,12}|[\da-f]{40}|[\da-f]{8}-[\da-f-]{27})$|\/.*\.\w{1,5}(?::\d+)*$/;
+const PATH = /\/.*\.\w{1,5}(?::\d+)*$/;
+/** A commit or a UUID, which summaries are full of. */
+const ID = /^(?:[\da-f]{7,12}|[\da-f]{40}|[\da-f]{8}-[\da-f-]{27})$/;
 
 /** The words of some texts that would be secrets under a secret's name. */
 function suspectsIn(texts: readonly string[], meta: Meta): string[] {
@@ -31,8 +32,7 @@ function suspectsIn(texts: readonly string[], meta: Meta): string[] {
   );
   return [...words]
     .filter(
-      (word) =>
-        word.length < 200 && isDistinct(word) && !ORDINARY.test(word) && isSecretValue(word, ANYTHING, 'setting'),
+      (word) => word.length < 200 && isDistinct(word) && !PATH.test(word) && isSecretValue(word, ANYTHING, 'setting'),
     )
     .filter((word) => !facts.includes(word));
 }
@@ -65,14 +65,18 @@ export async function recalledSecrets(logs: LogChain, { meta, messages }: Transc
   if (recalled.length === 0) return secrets;
   const todos = openTodos(messages).map(({ content }) => content);
   const shown = [textOf(recalled[0]?.content ?? []), latestPlan(recalled)?.text ?? '', ...todos];
-  const untraced = new Set(suspectsIn(shown, meta));
+  const suspects = suspectsIn(shown, meta);
+  const untraced = new Set(suspects);
   for (const { content, origin } of recalled) {
     if (untraced.size === 0) break;
     const text = JSON.stringify(content);
     const words = [...untraced].filter((word) => text.includes(word) && untraced.delete(word));
     // A password that the user gives is named only when it is used.
-    await traceBack(logs, words, (logs.placeOf(origin) ?? 0) + BETWEEN_SUMMARIES / 2, secrets);
+    const end = (logs.placeOf(origin) ?? 0) + BETWEEN_SUMMARIES / 2;
+    if (end < logs.size) await traceBack(logs, words, end, secrets);
   }
+  // The latest turns may name one too, and may have been masked by now.
+  await traceBack(logs, suspects, logs.size, secrets);
   return secrets;
 }
 
@@ -99,7 +103,12 @@ async function archiveSecrets(host: System, loaded: LoadedSession): Promise<Iter
     handedOn.map(({ content }) => textOf(content)),
     meta,
   );
-  await traceBack(logs, suspects, start, secrets);
+  await traceBack(
+    logs,
+    suspects.filter((word) => !ID.test(word)),
+    start,
+    secrets,
+  );
   return recalledSecrets(logs, loaded.transcript, secrets);
 }
 

@@ -2,7 +2,8 @@ import { ignoring } from '../../codecs/kit/contracts/errors';
 import { ARRIVAL_HEADING, isArrivalNote } from '../../codecs/kit/model/arrival-note';
 import { textOf } from '../../codecs/kit/model/blocks';
 import { matchCalls } from '../../codecs/kit/model/pairing';
-import { bearsOnPlan, bearsOnTodos, latestPlan, todoList } from '../../codecs/kit/model/plan';
+import { bearsOnPlan, bearsOnTodos, latestPlan, PLAN_TOOL, todoList } from '../../codecs/kit/model/plan';
+import { untypeCall } from '../../codecs/kit/model/tools';
 import { archive } from '../../codecs/kit/model/transcript';
 import type { Block, Message } from '../../schemas';
 import { type Excerpted, historyFrom, turnsWith } from './excerpt';
@@ -35,9 +36,15 @@ function only(isWanted: (block: Block) => boolean, messages: readonly Message[])
   });
 }
 
+/** Codex's own words. A prompt that only starts so is mostly about a plan that no search would find. */
+const approves = (block: Block) =>
+  block.type === 'text'
+    ? block.text === 'Implement the plan.'
+    : block.type === 'tool_use' && PLAN_TOOL.test(untypeCall(block.tool).name);
+
 /** Whether some turns approve a plan, or update a todo list, that they do not hold. */
 const refersBack = (messages: readonly Message[]) =>
-  (holds(bearsOnPlan, messages) && !latestPlan(messages)) ||
+  (holds(approves, messages) && !latestPlan(messages)) ||
   (holds((block) => block.type === 'tool_use' && bearsOnTodos(block), messages) && !todoList(messages).isWhole);
 
 const lastNote = (messages: readonly Message[]) =>
@@ -78,11 +85,15 @@ function wordsFor(later: readonly Message[], withNote = false): string[] {
 }
 
 /** The work in the end of the archive, and further back for as long as the turns since refer to some. */
-async function search(source: Excerpted, live: readonly Message[], words: string[], reach: number) {
-  const end = await source.logs.archiveEnd(live);
-  for (let back = reach; ; back *= 4) {
-    const found = only(bearsOnWork, await turnsWith(source, words, end - back, end));
-    if (back >= end || !refersBack(found.concat(live))) return found;
+async function search(source: Excerpted, live: readonly Message[], later: Message[], { reach, withNote }: WorkWanted) {
+  const { logs } = source;
+  let found: Message[] = [];
+  for (let end = await logs.archiveEnd(live), length = reach; ; length *= 4) {
+    const start = end > length ? await logs.lineAfter(end - length - 1, end) : 0;
+    const words = wordsFor(found.concat(later), withNote);
+    found = only(bearsOnWork, await turnsWith(source, words, start, end)).concat(found);
+    if (start === 0 || !refersBack(found.concat(live))) return found;
+    end = start;
   }
 }
 
@@ -102,20 +113,10 @@ export interface WorkWanted {
   withNote?: boolean;
 }
 
-/**
- * The turns of a session that was read from its last summary, and among them, archived, the plan and the todo list
- * that they do not replace.
- */
-export async function withEarlierWork(
-  source: Excerpted,
-  live: readonly Message[],
-  { reach, withNote }: WorkWanted,
-): Promise<Message[]> {
-  // Prompts that an agent keeps before its summary may be older than any of the archive's work.
-  const at = live.findIndex(({ summary, role }) => summary || role === 'assistant');
-  const later = at < 0 ? [] : live.slice(at);
-  const words = wordsFor(later, withNote);
-  const found = await search(source, live, words, reach);
+/** The work that stands before the later of some live turns, as archived messages. */
+async function workBefore(source: Excerpted, live: readonly Message[], later: Message[], wanted: WorkWanted) {
+  const { reach, withNote } = wanted;
+  const found = await search(source, live, later, wanted);
   const laterPlan = latestPlan(later);
   // A plan that the agent repeats after its summary was not taken back.
   const repeated = laterPlan && latestPlan(found)?.text === laterPlan.text ? only(bearsOnPlan, found) : [];
@@ -125,11 +126,21 @@ export async function withEarlierWork(
   // If the last work was taken back, only a reading from further back can tell what stands in its place.
   const places = new Set([placeOf(lastStart(found, isEnough)), source.logs.size <= reach ? 0 : placeOf(found[0])]);
   let proved: Message[] = [];
-  try {
-    for (const place of places) if (!isEnough(proved)) proved = await provedFrom(source, later, words, place);
-  } catch (error) {
-    ignoring('too_large')(error);
+  for (const place of places) {
+    if (isEnough(proved)) break;
+    proved = (await provedFrom(source, later, wordsFor(later, withNote), place).catch(ignoring('too_large'))) ?? proved;
   }
-  const earlier = withNote ? proved.map(archive) : only(bearsOnWork, proved);
-  return live.slice(0, live.length - later.length).concat(repeated, earlier, later);
+  return repeated.concat(withNote ? proved.map(archive) : only(bearsOnWork, proved));
+}
+
+/**
+ * The turns of a session that was read from its last summary, and among them, archived, the plan and the todo list
+ * that they do not replace.
+ */
+export async function withEarlierWork(source: Excerpted, live: readonly Message[], wanted: WorkWanted) {
+  // Prompts that an agent keeps before its summary may be older than any of the archive's work.
+  const at = live.findIndex(({ summary, role }) => summary || role === 'assistant');
+  const later = at < 0 ? [] : live.slice(at);
+  const earlier = await workBefore(source, live, later, wanted).catch(ignoring('too_large'));
+  return live.slice(0, live.length - later.length).concat(earlier ?? [], later);
 }

@@ -128,11 +128,9 @@ async function eachWith(
 
 /** The turns around the lines of a stretch that hold some words. Any of them may have been rewound. */
 export async function turnsWith(source: Excerpted, words: readonly string[], start: number, end: number) {
-  const { logs } = source;
-  const edits = logs.harness.store?.logs?.onlyAppended?.references;
+  const edits = source.logs.harness.store?.logs?.onlyAppended?.references;
   const runs: Excerpt[] = [];
-  const first = start > 0 ? await logs.lineAfter(start - 1, end) : 0;
-  await eachWith(source, { words }, first, end, (record, at, text, followsGap) => {
+  await eachWith(source, { words }, start, end, (record, at, text, followsGap) => {
     // One reader for all would join replies that lie far apart.
     if (followsGap) runs.push(new Excerpt(source, true));
     // An edit may have been rewound, and would hide what it changes.

@@ -136,3 +136,21 @@ test('the note masks a secret in the plan that only turns far from it name', () 
   );
   expect(log.note()).toMatch(/Never write one.*Swap \[REDACTED:\w+] for \[REDACTED:\w+] on db42east1/);
 });
+
+test('the note masks an id in a far plan that a live turn names as a secret', () => {
+  const key = '7c9e6679-7425-40de-944b-e07fc1f90ae7';
+  const named = (line) => call('shell', { command: 'cat .env' }, line);
+  const log = rollout(
+    approved(`Rotate ${key}`),
+    300,
+    named('PASSWORD=tr0ub4dor'),
+    compacted(GO_AHEAD),
+    named(`API_KEY=${key}`),
+  );
+  expect(log.note()).toContain('Rotate [REDACTED');
+});
+
+test('a prompt about a plan in a file does not send the search through all of the archive', () => {
+  const log = rollout(approved('Use Postgres.'), 100, compacted('Implement the plan in PLAN.md'));
+  expect(log.note()).not.toContain('Postgres');
+});
