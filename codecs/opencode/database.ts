@@ -40,6 +40,7 @@ const GENERATIONS = [
 type Generation = (typeof GENERATIONS)[number];
 
 const SESSION_COLUMNS = ['id', 'directory', 'title', 'version', 'model', 'time_created', 'time_updated'];
+const RECORD_COLUMNS = ['id', 'call_id', 'type', 'data'];
 const MESSAGES_SEARCHED_FOR_A_PROMPT = 6;
 
 const jsonOf = (value: SqlRow[string]) => parseJson(columnText(value) ?? '');
@@ -115,7 +116,8 @@ export class SessionTables implements SessionStorage {
       const row = this.#sessionRow(generation, id);
       if (!row) continue;
       // SQLite compiles a query anew for each limit that is given as a parameter.
-      const query = `SELECT * FROM ${generation.messages} WHERE session_id = ? ORDER BY ${generation.order} LIMIT ${limit}`;
+      const query = `SELECT ${this.#present(generation.messages, RECORD_COLUMNS)} FROM ${generation.messages}
+        WHERE session_id = ? ORDER BY ${generation.order} LIMIT ${limit}`;
       const messages = this.database.all(query, id).flatMap((one) => this.#message(generation, one, notes));
       const [directory, title, version] = [row.directory, row.title, row.version].map(columnText);
       const time = { created: asCount(row.time_created) };
@@ -220,7 +222,7 @@ export class SessionTables implements SessionStorage {
   }
 
   #message({ dialect, parts, partOrder }: Generation, row: SqlRow, notes: Notes): JsonObject[] {
-    const query = `SELECT * FROM ${parts} WHERE message_id = ? ORDER BY ${partOrder}`;
+    const query = `SELECT ${this.#present(parts, RECORD_COLUMNS)} FROM ${parts} WHERE message_id = ? ORDER BY ${partOrder}`;
     return recordOf(row, notes).map((record) => {
       const partRows = this.#has(parts) ? this.database.all(query, String(row.id)) : [];
       const stored = partRows.flatMap((part) => recordOf(part, notes));

@@ -42,7 +42,7 @@ export async function run(args: string[]): Promise<void> {
     const words = args.map((word) => word.replace(/^-(?=#)/, '/dev/stdin'));
     const program = await buildProgram(args[0]);
     // Last, since Node's own modules load more slowly once a flag has changed.
-    if (IS_NODE_20) (await import('./optimize-later')).optimizeLater();
+    if (IS_NODE_20) (await import('./tune-compiler')).tuneCompiler();
     await program.parseAsync(words, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) await explain(error);
