@@ -1,6 +1,5 @@
 import { ignoring } from '../../codecs/kit/contracts/errors';
-import { ARRIVAL_HEADING, isArrivalNote } from '../../codecs/kit/model/arrival-note';
-import { textOf } from '../../codecs/kit/model/blocks';
+import { ARRIVAL_HEADING, isArrivalNote, lastArrivalNote } from '../../codecs/kit/model/arrival-note';
 import { matchCalls } from '../../codecs/kit/model/pairing';
 import { bearsOnPlan, bearsOnTodos, latestPlan, PLAN_TOOL, todoList } from '../../codecs/kit/model/plan';
 import { untypeCall } from '../../codecs/kit/model/tools';
@@ -47,19 +46,16 @@ const refersBack = (messages: readonly Message[]) =>
   (holds(approves, messages) && !latestPlan(messages)) ||
   (holds((block) => block.type === 'tool_use' && bearsOnTodos(block), messages) && !todoList(messages).isWhole);
 
-const lastNote = (messages: readonly Message[]) =>
-  textOf(messages.flatMap(({ content }) => content.filter(isArrivalNote)).slice(-1));
-
 /** Makes a test of whether some earlier turns are enough to stand before the later ones, where a search has `found` these. */
 function enoughFor(found: readonly Message[], later: readonly Message[], withNote = false) {
   const plan = latestPlan(found.concat(later));
-  const note = lastNote(found.concat(later));
+  const note = lastArrivalNote(found.concat(later));
   const hasTodos = holds(bearsOnTodos, found);
   return (earlier: readonly Message[]) => {
     const all = earlier.concat(later);
     const own = latestPlan(all);
     const hasPlan = !plan || (own?.text === plan.text && (own.isApproved || !plan.isApproved));
-    return hasPlan && (!withNote || lastNote(all) === note) && (!hasTodos || todoList(all).isWhole);
+    return hasPlan && (!withNote || lastArrivalNote(all) === note) && (!hasTodos || todoList(all).isWhole);
   };
 }
 
@@ -80,7 +76,7 @@ function wordsFor(later: readonly Message[], withNote = false): string[] {
   return [
     ...(latestPlan(later)?.isApproved ? [] : PLAN_WORDS),
     ...(hasTodos ? [] : TODO_WORDS),
-    ...(hasTodos && (!withNote || lastNote(later)) ? [] : [ARRIVAL_HEADING]),
+    ...(hasTodos && (!withNote || lastArrivalNote(later)) ? [] : [ARRIVAL_HEADING]),
   ];
 }
 

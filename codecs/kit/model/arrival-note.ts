@@ -1,4 +1,5 @@
 import type { Block, Message } from '../../../schemas';
+import { textOf } from './blocks';
 
 /** The first line of the note that ends a moved history. */
 export const ARRIVAL_HEADING = '[Note from txcript, which moved this session here. It replaces any earlier such note.]';
@@ -6,6 +7,10 @@ export const ARRIVAL_HEADING = '[Note from txcript, which moved this session her
 /** Only injected text counts, so a prompt that quotes a note is not one. */
 export const isArrivalNote = (block: Block) =>
   block.type === 'text' && block.injected === true && block.text.startsWith(ARRIVAL_HEADING);
+
+/** The text of the latest note, which is empty if there is none. */
+export const lastArrivalNote = (messages: readonly Message[]) =>
+  textOf(messages.flatMap(({ content }) => content.filter(isArrivalNote)).slice(-1));
 
 /** A message that holds nothing but a note is no turn. */
 export const isOnlyArrivalNote = ({ content }: Pick<Message, 'content'>) =>

@@ -1,5 +1,4 @@
-import { ARRIVAL_HEADING, isArrivalNote } from '../../../codecs/kit/model/arrival-note';
-import { textOf } from '../../../codecs/kit/model/blocks';
+import { ARRIVAL_HEADING, isArrivalNote, lastArrivalNote } from '../../../codecs/kit/model/arrival-note';
 import type { Todo } from '../../../codecs/kit/model/calls';
 import { head, oneLine, tagged } from '../../../codecs/kit/values/text';
 import type { Message } from '../../../schemas';
@@ -92,8 +91,7 @@ export interface EarlierNote
 }
 
 export function earlierNote(messages: readonly Message[]): EarlierNote | undefined {
-  const at = messages.findLastIndex(({ content }) => content.some(isArrivalNote));
-  const text = textOf(messages[at]?.content.filter(isArrivalNote).slice(-1) ?? []);
+  const text = lastArrivalNote(messages);
   if (!text) return undefined;
   // A quotation may hold any words.
   const [own = ''] = text.split('\n<', 1);
@@ -107,6 +105,6 @@ export function earlierNote(messages: readonly Message[]): EarlierNote | undefin
     readers: after(READER),
     ruleNames: [...text.matchAll(/^<rules file="(.+)">$/gm)].map(([, name = '']) => name),
     plan: tagged(text, 'approved_plan')?.trim(),
-    since: messages.slice(at),
+    since: messages.slice(messages.findLastIndex(({ content }) => content.some(isArrivalNote))),
   };
 }
