@@ -13,7 +13,6 @@ export const NOTE_CODES = {
     '# {message|messages} that a compaction replaced or the user cleared {stays|stay} behind; any summary is kept',
   ],
   earlier_turns_left: ['lost', 'earlier turns that a compaction replaced stay behind, unread; any summary is kept'],
-  name_unsought: ['lost', 'the log is over 4 GiB, so any name or notes set among the earlier turns stay behind'],
   branches_left: ['lost', '# abandoned {branch stays|branches stay} behind'],
   subagents_left: ['lost', 'the inner turns of # {subagent|subagents} stay behind; the reports are kept'],
   side_files_left: [

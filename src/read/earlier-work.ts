@@ -1,8 +1,6 @@
-import { ignoring } from '../../codecs/kit/contracts/errors';
 import { ARRIVAL_HEADING, isArrivalNote, lastArrivalNote } from '../../codecs/kit/model/arrival-note';
 import { matchCalls } from '../../codecs/kit/model/pairing';
-import { bearsOnPlan, bearsOnTodos, latestPlan, PLAN_TOOL, todoList } from '../../codecs/kit/model/plan';
-import { untypeCall } from '../../codecs/kit/model/tools';
+import { bearsOnPlan, bearsOnTodos, lacksPlanFile, latestPlan, todoList } from '../../codecs/kit/model/plan';
 import { archive } from '../../codecs/kit/model/transcript';
 import type { Block, Message } from '../../schemas';
 import { type Excerpted, historyFrom, turnsWith } from './excerpt';
@@ -10,7 +8,22 @@ import { type Excerpted, historyFrom, turnsWith } from './excerpt';
 // A search of the archive finds the last plan and todo list, but cannot tell whether a rewind took them back. Reading on
 // from there can, since a rewind comes later in the log than what it undoes.
 
-const PLAN_WORDS = ['"ExitPlanMode"', '"exit_plan_mode"', '<proposed_plan>', '/plans/', 'plan.md', 'PLAN.md'];
+/** Mostly enough for the todo list, whose many updates further back then need not be parsed. */
+const FIRST_WINDOW = 32 * 1024 * 1024;
+
+/** A move leaves another agent's plan tool under its own name. */
+const PLAN_WORDS = [
+  '"ExitPlanMode"',
+  '"exit_plan_mode"',
+  '"plan_exit"',
+  '"CreatePlan"',
+  '"create_plan"',
+  '<proposed_plan>',
+  '## Approved Plan',
+  'A plan file exists',
+];
+/** These are so short that a search with them takes over twice as long. */
+const PLAN_FILE_WORDS = ['/plans/', 'plan.md', 'PLAN.md'];
 /** Codex may call its tool from a script, where the name has no quotes. */
 export const TODO_WORDS = [
   '"TodoWrite"',
@@ -35,19 +48,8 @@ function only(isWanted: (block: Block) => boolean, messages: readonly Message[])
   });
 }
 
-/** Codex's own words. A prompt that only starts so is mostly about a plan that no search would find. */
-const approves = (block: Block) =>
-  block.type === 'text'
-    ? block.text === 'Implement the plan.'
-    : block.type === 'tool_use' && PLAN_TOOL.test(untypeCall(block.tool).name);
-
-/** Whether some turns approve a plan, or update a todo list, that they do not hold. */
-const refersBack = (messages: readonly Message[]) =>
-  (holds(approves, messages) && !latestPlan(messages)) ||
-  (holds((block) => block.type === 'tool_use' && bearsOnTodos(block), messages) && !todoList(messages).isWhole);
-
 /** Makes a test of whether some earlier turns are enough to stand before the later ones, where a search has `found` these. */
-function enoughFor(found: readonly Message[], later: readonly Message[], withNote = false) {
+function enoughFor(found: readonly Message[], later: readonly Message[], withNote: boolean) {
   const plan = latestPlan(found.concat(later));
   const note = lastArrivalNote(found.concat(later));
   const hasTodos = holds(bearsOnTodos, found);
@@ -70,27 +72,39 @@ function lastStart(messages: readonly Message[], isEnough: (rest: Message[]) => 
   return messages[low];
 }
 
+/** What is wanted of an archive besides the plan that was last put to the user, and the todo list. */
+interface Wanted {
+  /** The last arrival note, and the turns since, which may have ended its plan mode. */
+  withNote: boolean;
+  /** Plan files. */
+  withFiles: boolean;
+}
+
 /** The words of what the later turns do not replace. An arrival note may hold a todo list. */
-function wordsFor(later: readonly Message[], withNote = false): string[] {
+function wordsFor(later: readonly Message[], { withNote, withFiles }: Wanted): string[] {
+  const hasPlan = latestPlan(later)?.isApproved && !lacksPlanFile(later);
   const hasTodos = todoList(later).isWhole;
   return [
-    ...(latestPlan(later)?.isApproved ? [] : PLAN_WORDS),
+    ...(hasPlan ? [] : PLAN_WORDS.concat(withFiles ? PLAN_FILE_WORDS : [])),
     ...(hasTodos ? [] : TODO_WORDS),
     ...(hasTodos && (!withNote || lastArrivalNote(later)) ? [] : [ARRIVAL_HEADING]),
   ];
 }
 
-/** The work in the end of the archive, and further back for as long as the turns since refer to some. */
-async function search(source: Excerpted, live: readonly Message[], later: Message[], { reach, withNote }: WorkWanted) {
-  const { logs } = source;
+/** The work in the archive, from its end back to where the turns since replace all that is earlier. */
+async function search(source: Excerpted, archiveEnd: number, later: readonly Message[], wanted: Wanted) {
   let found: Message[] = [];
-  for (let end = await logs.archiveEnd(live), length = reach; ; length *= 4) {
-    const start = end > length ? await logs.lineAfter(end - length - 1, end) : 0;
-    const words = wordsFor(found.concat(later), withNote);
-    found = only(bearsOnWork, await turnsWith(source, words, start, end)).concat(found);
-    if (start === 0 || !refersBack(found.concat(live))) return found;
+  for (let end = archiveEnd, length = FIRST_WINDOW; end > 0; length *= 4) {
+    const seen = found.concat(later);
+    if (!wanted.withFiles && lacksPlanFile(seen)) break;
+    const start = end > length ? await source.logs.lineNear(end - length) : 0;
+    if (start === undefined) continue;
+    found = (await turnsWith(source, wordsFor(seen, wanted), start, end, (run) => only(bearsOnWork, run))).concat(
+      found,
+    );
     end = start;
   }
+  return found;
 }
 
 /** The turns before the later ones, from some place on, that were not rewound. */
@@ -101,42 +115,35 @@ async function provedFrom(source: Excerpted, later: readonly Message[], words: s
   return ending.filter(({ archived, origin }) => archived || (logs.placeOf(origin) ?? 0) <= laterStart);
 }
 
-/** How much of an archive is wanted. */
-export interface WorkWanted {
-  /** How many bytes before the summary are searched for work that no later turn refers to. */
-  reach: number;
-  /** The last arrival note is wanted too, and the turns since, which may have ended its plan mode. */
-  withNote?: boolean;
-}
-
 /** The work that stands before the later of some live turns, as archived messages. */
-async function workBefore(source: Excerpted, live: readonly Message[], later: Message[], wanted: WorkWanted) {
-  const { reach, withNote } = wanted;
-  const found = await search(source, live, later, wanted);
+async function workBefore(source: Excerpted, archiveEnd: number, later: Message[], wanted: Wanted): Promise<Message[]> {
+  const { withNote, withFiles } = wanted;
+  const found = await search(source, archiveEnd, later, wanted);
+  const lacksFile = (earlier: Message[]) => !withFiles && lacksPlanFile(earlier.concat(later));
+  const again = () => workBefore(source, archiveEnd, later, { withNote, withFiles: true });
+  if (lacksFile(found)) return again();
   const laterPlan = latestPlan(later);
   // A plan that the agent repeats after its summary was not taken back.
   const repeated = laterPlan && latestPlan(found)?.text === laterPlan.text ? only(bearsOnPlan, found) : [];
   const enough = enoughFor(found, later, withNote);
   const isEnough = (earlier: Message[]) => enough(repeated.concat(earlier));
-  const placeOf = (message?: Message) => source.logs.placeOf(message?.origin) ?? 0;
-  // If the last work was taken back, only a reading from further back can tell what stands in its place.
-  const places = new Set([placeOf(lastStart(found, isEnough)), source.logs.size <= reach ? 0 : placeOf(found[0])]);
   let proved: Message[] = [];
-  for (const place of places) {
-    if (isEnough(proved)) break;
-    proved = (await provedFrom(source, later, wordsFor(later, withNote), place).catch(ignoring('too_large'))) ?? proved;
-  }
+  // If the last work was taken back, only a reading from the start can tell what stands in its place.
+  for (const place of new Set([source.logs.placeOf(lastStart(found, isEnough)?.origin) ?? 0, 0]))
+    if (!isEnough(proved)) proved = await provedFrom(source, later, wordsFor(later, wanted), place);
+  if (lacksFile(proved)) return again();
   return repeated.concat(withNote ? proved.map(archive) : only(bearsOnWork, proved));
 }
 
 /**
  * The turns of a session that was read from its last summary, and among them, archived, the plan and the todo list
- * that they do not replace.
+ * that they do not replace. An arrival note has no use for a plan file that was never put to the user.
  */
-export async function withEarlierWork(source: Excerpted, live: readonly Message[], wanted: WorkWanted) {
+export async function withEarlierWork(source: Excerpted, live: readonly Message[], use: 'note' | 'handoff') {
   // Prompts that an agent keeps before its summary may be older than any of the archive's work.
   const at = live.findIndex(({ summary, role }) => summary || role === 'assistant');
   const later = at < 0 ? [] : live.slice(at);
-  const earlier = await workBefore(source, live, later, wanted).catch(ignoring('too_large'));
-  return live.slice(0, live.length - later.length).concat(earlier ?? [], later);
+  const wanted = { withNote: use === 'note', withFiles: use === 'handoff' };
+  const earlier = await workBefore(source, await source.logs.archiveEnd(live), later, wanted);
+  return live.slice(0, live.length - later.length).concat(earlier, later);
 }

@@ -12,6 +12,10 @@ const OPENING_RECORDS = 60;
 const MOST_BEFORE_REQUEST = 30_000;
 /** Enough for a call's result, after the events around it. */
 const RECORDS_AFTER_CALL = 4;
+/** Longer than any id or path. */
+const LONGEST_WHOLE = 1000;
+/** Enough for the tags by which a reader tells one kind of text from another. */
+const KEPT_AT_EACH_END = 150;
 
 /** A session's logs, of which only some records are to be read. */
 export interface Excerpted {
@@ -51,9 +55,8 @@ class Excerpt {
     return line;
   }
 
-  /** Takes the records of a stretch, for as long as more are wanted. */
-  read(start: number, end: number, wantsMore = (_record: JsonObject, _line: number, _at: number) => true) {
-    const add = (record: JsonObject, at: number) => wantsMore(record, this.add(record, at), at);
+  /** Gives each record of a stretch to `add`, for as long as that asks for more. */
+  read(start: number, end: number, add: (record: JsonObject, at: number) => unknown) {
     const skips = (text: string) => Boolean(this.reader?.skips?.(text) && this.#starts.push(start));
     return this.source.logs.recall({ words: [], skips, add }, start, end, true);
   }
@@ -78,9 +81,9 @@ async function requestAfter(source: Excerpted, count: number) {
   const end = logs.size;
   const [excerpt, records, lines] = [new Excerpt(source), [] as JsonObject[], [] as number[]];
   let last = 0;
-  await excerpt.read(0, end, (record, line, at) => {
+  await excerpt.read(0, end, (record, at) => {
     last = at;
-    lines.push(line);
+    lines.push(excerpt.add(record, at));
     return records.push(record) < count;
   });
   const turns = excerpt.placed(excerpt.reader?.finish().messages ?? []);
@@ -126,22 +129,43 @@ async function eachWith(
   await source.logs.recallOnce({ words: others.concat(words), skips, add }, start, end);
 }
 
-/** The turns around the lines of a stretch that hold some words. Any of them may have been rewound. */
-export async function turnsWith(source: Excerpted, words: readonly string[], start: number, end: number) {
+/** What `pick` keeps of the turns around the lines of a stretch that hold some words. Any may have been rewound. */
+export async function turnsWith(
+  source: Excerpted,
+  words: readonly string[],
+  start: number,
+  end: number,
+  pick: (run: Message[]) => Message[],
+): Promise<Message[]> {
   const edits = source.logs.harness.store?.logs?.onlyAppended?.references;
-  const runs: Excerpt[] = [];
+  const picked: Message[][] = [];
+  let run: Excerpt | undefined;
   await eachWith(source, { words }, start, end, (record, at, text, followsGap) => {
     // One reader for all would join replies that lie far apart.
-    if (followsGap) runs.push(new Excerpt(source, true));
+    if (followsGap) {
+      picked.push(pick(run?.all() ?? []));
+      run = new Excerpt(source, true);
+    }
     // An edit may have been rewound, and would hide what it changes.
-    if (!(edits && text.match(edits))) runs.at(-1)?.add(record, at);
+    if (!(edits && text.match(edits))) run?.add(record, at);
   });
-  return runs.flatMap((run) => run.all());
+  return picked.flat().concat(pick(run?.all() ?? []));
 }
 
+/** On one line, what is left of a list is not taken for all of it. */
+const endsOf = (text: string) => (text.slice(0, KEPT_AT_EACH_END) + text.slice(-KEPT_AT_EACH_END)).replace(/\s/g, ' ');
+
+/** It is parsed anew, since a slice of a string keeps all of that in memory. */
+const withoutBulk = (record: JsonObject): JsonObject =>
+  JSON.parse(
+    JSON.stringify(record, (_, value) =>
+      typeof value === 'string' && value.length > LONGEST_WHOLE ? endsOf(value) : value,
+    ),
+  );
+
 /**
- * The end of the main history, as far back as the lines from the last compaction before a place prove it. Where a
- * harness has an outline, it is only that and the turns around some words.
+ * The end of the main history, as far back as the lines from the last compaction before a place prove it. Only the
+ * turns around some words are whole. Of the others it has the harness's outline, or else all but their long texts.
  */
 export async function historyFrom(source: Excerpted, place: number, words: readonly string[]): Promise<Message[]> {
   const { logs } = source;
@@ -149,7 +173,11 @@ export async function historyFrom(source: Excerpted, place: number, words: reado
   const excerpt = new Excerpt(source, start > 0);
   const others = logs.harness.excerpts?.outline;
   if (others) await eachWith(source, { words, others }, start, logs.size, (record, at) => excerpt.add(record, at));
-  else await excerpt.read(start, logs.size);
+  else {
+    const whole = new Set<number>();
+    await eachWith(source, { words }, start, logs.size, (_, at) => whole.add(at));
+    await excerpt.read(start, logs.size, (record, at) => excerpt.add(whole.has(at) ? record : withoutBulk(record), at));
+  }
   const { messages = [] } = excerpt.reader?.finish() ?? {};
   // A reader only guesses at a parent that it has not seen.
   const breaks = excerpt.notes.list().flatMap(({ code, line = Infinity }) => (code === 'broken_chain' ? line : []));

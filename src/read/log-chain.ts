@@ -8,6 +8,8 @@ import { LogSearch } from '../../codecs/kit/stores/log-search';
 import type { JsonObject, Message, MessageOrigin } from '../../schemas';
 import type { LoadedSession } from './load';
 
+const USUAL_LINE_BYTES = 1024 * 1024;
+
 interface Link {
   path: string;
   /** Where it starts in the chain. */
@@ -56,6 +58,12 @@ export class LogChain extends LogSearch {
   originAt(place: number): MessageOrigin {
     const { path = '', start = 0 } = this.links.findLast((link) => link.start <= place) ?? {};
     return { part: basename(path), start: place - start };
+  }
+
+  /** Where a line starts soon after a place. Undefined inside a very long one. */
+  async lineNear(place: number): Promise<number | undefined> {
+    const start = await this.lineAfter(place, place + USUAL_LINE_BYTES);
+    return start < place + USUAL_LINE_BYTES ? start : undefined;
   }
 
   /** Where the last compaction before a place is, whether or not its summary can be read. */

@@ -10,9 +10,6 @@ import type { SessionRef } from '../read/session-ref';
 /** A view gains from the archive, which a move does not, so it skips only one that would take long to read. */
 const REACH = { ...USUAL_REACH, leastSkipped: 16 * 1024 * 1024 };
 
-/** A handoff's plan from further back is over a hundred summaries old. */
-const WORK_REACH = 1024 ** 3;
-
 /** Options of reading a session for its latest turns. */
 export interface RecentOptions {
   partial?: boolean;
@@ -27,7 +24,7 @@ export async function withGoal(host: System, loaded: LoadedSession, partial?: bo
   const source = await excerptsOf(host, loaded);
   if (!source) return loadSession(host, session, { partial });
   const request = await firstRequest(source);
-  const messages = await withEarlierWork(source, transcript.messages, { reach: WORK_REACH });
+  const messages = await withEarlierWork(source, transcript.messages, 'handoff');
   return { ...loaded, transcript: { ...transcript, messages: (request ? [archive(request)] : []).concat(messages) } };
 }
 

@@ -1,10 +1,11 @@
-import { appendFileSync, readFileSync, statSync, truncateSync } from 'node:fs';
+import { appendFileSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ARRIVAL_HEADING } from '../../codecs/kit/model/arrival-note';
+import { leftArchive } from '../../src/read/load';
 import { jsonl } from '../support/build';
 import { txcript } from '../support/cli';
-import { event, header, item, message } from '../support/rollout';
+import { event, header, item, message, zstd } from '../support/rollout';
 import { scratchHome, writeFile } from '../support/scratch';
 
 // The work that a summary put out of view, in a rollout that is read from its end.
@@ -44,10 +45,11 @@ function rollout(...records) {
     return stdout;
   }
   return {
+    path,
     handoff: () => run('handoff', path, '--mode', 'brief'),
     note() {
       const saved = JSON.parse(run('continue', path, '--with', 'pi', '--json'));
-      expect(saved.report.notes).toContainEqual(expect.objectContaining({ code: 'earlier_turns_left' }));
+      expect(leftArchive(saved.report.notes)).toBe(true);
       const text = readFileSync(saved.path, 'utf8');
       return text.slice(text.lastIndexOf(ARRIVAL_HEADING));
     },
@@ -83,18 +85,31 @@ test('both have the todos of a script that runs many commands before it answers'
 
 test('neither has those that a rollback took back', () => {
   const kept = [...approved('Use Postgres.'), ...todo('Add VAT')];
-  const log = rollout(100, compacted(), kept, approved('Drop it.'), todo('Drop more'), 0, rollback(2), compacted());
+  const log = rollout(
+    100,
+    compacted(),
+    kept,
+    200,
+    approved('Drop it.'),
+    todo('Drop more'),
+    0,
+    rollback(2),
+    compacted(),
+  );
   for (const text of [log.note(), log.handoff()]) {
     expect(text).toMatch(/Use Postgres.*Add VAT/s);
     expect(text).not.toContain('Drop');
   }
 });
 
-test('both have a plan from any distance while its approval is in view, and hold none of the turns since', () => {
-  const work = Array.from({ length: 25 }, () => [said('user', 'More.'), 50, rollback(1), compacted(GO_AHEAD)]);
-  const log = rollout(approved('Use Postgres.'), ...work);
-  expect(log.note()).toContain('<approved_plan>\\nUse Postgres.');
-  expect(log.handoff()).toMatch(/approved by the user.*Use Postgres/s);
+test.each([
+  ['its approval is in view', [GO_AHEAD]],
+  ['no later turn speaks of them', []],
+])('both have a plan and todos from any distance where %s, and hold none of the turns since', (_, kept) => {
+  const work = Array.from({ length: 25 }, () => [said('user', 'More.'), 50, rollback(1), compacted(...kept)]);
+  const log = rollout(approved('Use Postgres.'), todo('Add VAT'), ...work);
+  expect(log.note()).toMatch(/<approved_plan>\\nUse Postgres.*Add VAT/);
+  expect(log.handoff()).toMatch(/approved by the user.*Use Postgres.*Add VAT/s);
 });
 
 test('an approval that is still in view does not count for a later plan', () => {
@@ -115,7 +130,7 @@ test('both carry on what only a note from before the summary held', () => {
     .split('\n')
     .map((line) => JSON.parse(line))
     .filter(({ type }) => type === 'response_item');
-  const log = rollout(100, compacted(), records, 10, compacted());
+  const log = rollout(100, compacted(), records, 200, compacted());
   expect(log.note()).toMatch(/done in pi, then in Codex.*Use Postgres.*Add VAT/);
   expect(log.handoff()).toContain('[pending] Add VAT');
 });
@@ -150,7 +165,20 @@ test('the note masks an id in a far plan that a live turn names as a secret', ()
   expect(log.note()).toContain('Rotate [REDACTED');
 });
 
-test('a prompt about a plan in a file does not send the search through all of the archive', () => {
-  const log = rollout(approved('Use Postgres.'), 100, compacted('Implement the plan in PLAN.md'));
-  expect(log.note()).not.toContain('Postgres');
+test.each([
+  ['plan_exit', {}, 5],
+  ['plan_exit', {}, 200],
+  ['exit_plan_mode', { summary: 'In short.' }, 200],
+])('both have the text of a file that %s with %j put to the user %i MB later', (tool, input, distance) => {
+  const file = call('Write', { file_path: '/shop/plans/db.md', content: 'Use Postgres.' }, 'Written');
+  const log = rollout(file, distance, call(tool, input, 'Approved.'), todo('Add VAT'), 1, compacted());
+  expect(log.note()).toContain('<approved_plan>\\nUse Postgres.');
+  expect(log.handoff()).toMatch(/approved by the user.*Use Postgres/s);
+});
+
+test('the note has the plan of a compressed rollout whose archive memory cannot hold', () => {
+  const work = (at) => [call('look', {}, 'output '.repeat(150_000), `c${at}`), compacted()].flat();
+  const log = rollout(approved('Use Postgres.'), ...Array.from({ length: 60 }, (_, at) => work(at)));
+  writeFileSync(log.path, zstd(readFileSync(log.path), 2 ** 17));
+  expect(log.note()).toContain('<approved_plan>\\nUse Postgres.');
 });

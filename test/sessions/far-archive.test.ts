@@ -1,9 +1,13 @@
-import { appendFileSync, mkdirSync, statSync, truncateSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withCache } from '../../src/node/system';
+import { withEarlierWork } from '../../src/read/earlier-work';
+import { excerptsOf } from '../../src/read/excerpt';
+import { loadSession } from '../../src/read/load';
 import { jsonl, NOW } from '../support/build';
 import { txcript } from '../support/cli';
-import { scratchHome } from '../support/scratch';
+import { hostAt, scratchHome } from '../support/scratch';
 
 // What outlasts a compaction, in the middle of an archive too long to be read. Its bulk is holes in the file.
 
@@ -14,6 +18,7 @@ function piLog(prompt = 'The first prompt') {
   let count = 0;
   const log = {
     home,
+    path,
     leaf: null as string | null,
     add(record) {
       appendFileSync(path, jsonl({ ...record, id: `e${++count}`, parentId: log.leaf, timestamp: NOW }));
@@ -37,7 +42,7 @@ function piLog(prompt = 'The first prompt') {
       log.say('user', 'Go on');
       const { status, stdout, stderr } = txcript(home, [args[0], path, ...args.slice(1)]);
       expect(status, stderr).toBe(0);
-      return { stdout, isFromEnd: stderr.includes('earlier turns'), ...(/4 GiB/.test(stderr) && { lacksName: true }) };
+      return { stdout, isFromEnd: stderr.includes('earlier turns') };
     },
   };
   appendFileSync(path, jsonl({ type: 'session', version: 3, id: 'one', cwd: home, timestamp: NOW }));
@@ -62,17 +67,13 @@ const todo = (content) => (log) => log.call('TodoWrite', { todos: [{ content, st
 test('a move keeps a name that was given there', () => {
   const log = around((log) => {
     log.add({ type: 'session_info', name: 'Tax rounding' });
-    log.skip(1500);
+    log.skip(4400);
   });
   expect(log.run('convert', '--to', 'claude_code')).toEqual({
     stdout: expect.stringContaining('"customTitle":"Tax rounding"'),
     isFromEnd: true,
   });
-});
-
-test('a move says so where a log is too long to be searched for its name', () => {
-  const log = around((log) => log.skip(4400));
-  expect(log.run('convert', '--to', 'claude_code')).toMatchObject({ isFromEnd: true, lacksName: true });
+  expect(JSON.parse(txcript(log.home, ['list', '--all', '--json']).stdout)).toMatchObject([{ title: 'Tax rounding' }]);
 });
 
 test.each([1, 40])('a listing has the last name from between stretches of %i MB, as they come', (megabytes) => {
@@ -171,6 +172,68 @@ test('a handoff of a log of any size has its last plan and todos that were not r
   expect(isFromEnd).toBe(true);
   expect(stdout).toMatch(/The first prompt.*approved by the user.*Round the total.*\[pending] Add tax/s);
   expect(stdout).not.toContain('Old work');
+});
+
+const SMALL_HEAP = { env: { NODE_OPTIONS: '--max-old-space-size=64' } };
+
+test.each([
+  ['nothing was', () => {}],
+  [
+    'a later plan was',
+    (log) => {
+      const { leaf } = log;
+      plan('Drop the table')(log);
+      log.leaf = leaf;
+    },
+  ],
+])('a move and a handoff have a plan from before more output than memory holds, where %s rewound', (_, rewind) => {
+  const log = piLog();
+  plan('Round the total')(log);
+  for (let stretches = 0; stretches < 20; stretches++) log.skip(0);
+  log.compact();
+  rewind(log);
+  log.skip(0);
+  log.compact();
+  log.say('user', 'Go on');
+  const run = (...args) => txcript(log.home, args, SMALL_HEAP).stdout;
+  const moved = readFileSync(JSON.parse(run('continue', log.path, '--with', 'codex', '--json')).path, 'utf8');
+  for (const text of [moved, run('handoff', log.path)]) {
+    expect(text).toMatch(/approved.*Round the total/s);
+    expect(text).not.toContain('Drop the table');
+  }
+});
+
+test('a move is refused, and does not lose its plan, if memory cannot hold even the short turns since', () => {
+  const log = piLog();
+  plan('Round the total')(log);
+  for (let turns = 0; turns < 50_000; turns++) log.say('assistant', 'Working. '.repeat(100));
+  log.compact();
+  log.say('user', 'Go on');
+  const { status, stderr } = txcript(log.home, ['continue', log.path, '--with', 'codex', '--json'], SMALL_HEAP);
+  expect([status, stderr]).toEqual([1, expect.stringContaining('does not fit in the 64 MB')]);
+  expect(existsSync(join(log.home, '.codex'))).toBe(false);
+});
+
+test('a later search for a plan reads only what the log has grown by, however much that is', async () => {
+  const log = piLog();
+  log.skip(1000);
+  const host = withCache(hostAt(log.home), true);
+  async function bytesRead() {
+    log.skip(100);
+    log.compact();
+    log.say('user', 'Go on');
+    let bytes = 0;
+    async function read(...range) {
+      const chunk = await host.read(...range);
+      bytes += chunk.length;
+      return chunk;
+    }
+    const live = await loadSession(host, { harness: 'pi', path: log.path }, { liveOnly: true });
+    await withEarlierWork(await excerptsOf({ ...host, read }, live), live.transcript.messages, 'note');
+    return bytes;
+  }
+  expect(await bytesRead()).toBeGreaterThan(1e9);
+  expect(await bytesRead()).toBeLessThan(150e6);
 });
 
 test('a handoff masks a secret in its first request, its plan or its todos that only the turns beside those name', () => {

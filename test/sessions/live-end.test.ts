@@ -83,13 +83,17 @@ test.each([
   expect(counts.whole).toBeGreaterThan(LOGS / 20);
 });
 
-/** Turns some of a random log's calls and texts into plans, approvals and todo lists, and puts them past the opening that is always read. */
+/**
+ * Turns some of a random log's calls and texts into plans, approvals and todo lists, and puts them past the opening that
+ * is always read. Some texts are made so long that a reading for those does not keep them.
+ */
 function withWork(text: string, below, [planTool, todoTool]) {
   const kinds = new Map();
   function change(key, value) {
     if (typeof value === 'string')
       return value
-        .replace(/^say \d*[147]$/, '<proposed_plan>$&</proposed_plan>')
+        .replace(/^(?:say|ask|out|summary) \w*7$/, `$&${'\nand on'.repeat(150)}`)
+        .replace(/^say \d*[147](?!\d).*/s, '<proposed_plan>$&</proposed_plan>')
         .replace(/^ask \d*[258]\b/, 'Implement the plan, $&');
     if (!/^(?:bash|look)$/i.test(value?.name) || key === 'functionResponse') return value;
     const id = value.id ?? value.call_id ?? value.toolCallId;
@@ -158,8 +162,7 @@ test.each([
     if (!isFromEnd(live)) continue;
     const [read, whole] = [await withGoal(host, live), await loadSession(host, session, { now })];
     expect([goalOf(read), workOf(read)], `seed ${seed}`).toEqual([goalOf(whole), workOf(whole)]);
-    const wanted = { reach: Infinity, withNote: true };
-    const forNote = await withEarlierWork(await excerptsOf(host, live), live.transcript.messages, wanted);
+    const forNote = await withEarlierWork(await excerptsOf(host, live), live.transcript.messages, 'note');
     // Turns that stand in for an encrypted summary are in view only as far back as they were read.
     if (live.transcript.messages.some(({ summary }) => summary) || harness !== 'codex')
       expect(workOutOfView(forNote), `seed ${seed}`).toEqual(workOutOfView(whole.transcript.messages));

@@ -18,12 +18,13 @@ export const message = (role, text, kind?) => ({
 export const readRecords = (...records) => read(jsonl(header, ...records), 'codex');
 export const outlineOf = (...records) => outline(readRecords(...records).transcript);
 
-/** A zstd frame of stored blocks, which needs no compressor. They are so short that no word stands whole in it. */
-export function zstd(bytes) {
-  const pieces = [Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0])];
-  for (let at = 0; at < bytes.length; at += 5) {
-    const block = bytes.subarray(at, at + 5);
-    pieces.push(Buffer.from([block.length * 8 + Number(at + 5 >= bytes.length), 0, 0]), block);
+/** A zstd frame of stored blocks, which needs no compressor. By default no word stands whole in one. */
+export function zstd(bytes, length = 5) {
+  const pieces = [Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, length > 1024 ? 7 << 3 : 0])];
+  for (let at = 0; at < bytes.length; at += length) {
+    const [header, block] = [Buffer.alloc(3), bytes.subarray(at, at + length)];
+    header.writeUIntLE(block.length * 8 + Number(at + length >= bytes.length), 0, 3);
+    pieces.push(header, block);
   }
   return Buffer.concat(pieces);
 }

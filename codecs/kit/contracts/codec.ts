@@ -60,7 +60,7 @@ export interface Recall {
   words: readonly string[];
   /** Returns true to be given the very next record too. */
   add(record: JsonObject): boolean | undefined;
-  /** Words of state that the agent never repeats, sought all through a log of up to 4 GiB. Longer ones are faster. */
+  /** Words of state that the agent never repeats, sought all through a log. Longer ones are faster. */
   unrepeated?: readonly string[];
   /** Of a very long gap only the two ends are searched, unless this says, once the log is read, that state is missing. */
   isIncomplete?(): boolean | Promise<boolean>;

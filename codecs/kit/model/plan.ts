@@ -37,6 +37,8 @@ class PlanTracker {
   offered: Plan | undefined;
   /** A plan file that has not been put to the user since. Some agents offer a plan by the name of its file. */
   draft: string | undefined;
+  /** The last offer was of a file whose text lies before the first message. */
+  lacksFile = false;
   #file: { path: string; text: string } | undefined;
 
   addText({ text, injected }: Extract<Block, { type: 'text' }>, role: Message['role']): void {
@@ -54,10 +56,12 @@ class PlanTracker {
 
   #offer(name: string, input: JsonObject, result: ToolResultBlock | undefined): void {
     const answer = result ? resultText(result) : '';
-    const text = AS_APPROVED.exec(answer)?.[1] ?? asText(input.plan) ?? this.#file?.text ?? asText(input.summary);
+    const whole = AS_APPROVED.exec(answer)?.[1] ?? asText(input.plan) ?? this.#file?.text;
+    const text = whole ?? asText(input.summary);
     this.draft = undefined;
-    if (text && !hasFailed(result) && !REFUSED.test(answer))
-      this.offered = { text, isApproved: outcomeOf(result) === 'ok' && /exit/i.test(name) };
+    if (hasFailed(result) || REFUSED.test(answer)) return;
+    this.lacksFile = !whole;
+    if (text) this.offered = { text, isApproved: outcomeOf(result) === 'ok' && /exit/i.test(name) };
   }
 
   #changeFile(tool: Tool): void {
@@ -71,8 +75,7 @@ class PlanTracker {
   }
 }
 
-/** The latest plan that the user did not refuse. A plan file counts only where no plan was put to the user. */
-export function latestPlan(messages: readonly Pick<Message, 'role' | 'content'>[]): Plan | undefined {
+function tracked(messages: readonly Pick<Message, 'role' | 'content'>[]): PlanTracker {
   const pairings = matchCalls(messages);
   const tracker = new PlanTracker();
   for (const { role, content } of messages) {
@@ -82,7 +85,16 @@ export function latestPlan(messages: readonly Pick<Message, 'role' | 'content'>[
         tracker.addCall(block.tool, pairings.get(block)?.result);
     }
   }
-  const { text = '', isApproved = false } = tracker.offered ?? { text: tracker.draft };
+  return tracker;
+}
+
+/** Whether the plan that some messages offer is in a file that earlier ones wrote. */
+export const lacksPlanFile = (messages: readonly Message[]) => tracked(messages).lacksFile;
+
+/** The latest plan that the user did not refuse. A plan file counts only where no plan was put to the user. */
+export function latestPlan(messages: readonly Pick<Message, 'role' | 'content'>[]): Plan | undefined {
+  const { offered, draft } = tracked(messages);
+  const { text = '', isApproved = false } = offered ?? { text: draft };
   return text.trim() === '' ? undefined : { text: text.trim(), isApproved };
 }
 

@@ -12,7 +12,7 @@ import { skipsUndecoded } from './bulk';
 import { cancellable, chunksBetween, throughOneBuffer } from './chunks';
 import { contentChunks, forEachLine, forEachRawLine, readFileText } from './files';
 import { kept } from './following';
-import { LONGEST_SEARCH, StateNeeded, skipArchive } from './live-end';
+import { StateNeeded, skipArchive } from './live-end';
 import { PartIndex } from './part-index';
 
 // Every file reaches a reader through here. A store only says which files, and which children.
@@ -44,9 +44,7 @@ export async function feedLog(host: Host, path: string, fold: Omit<Fold, 'finish
     read(skipsUndecoded(fold, line) ? '' : decodeText(line));
   };
   await forEachRawLine(watched(chunks, path, start, context), visit, host);
-  if (!live || live.isAllSearched) return;
-  if (await fold.recall?.isIncomplete?.()) throw new StateNeeded();
-  if (fold.recall?.unrepeated && live.end > LONGEST_SEARCH) notes.add('name_unsought');
+  if (live && !live.isAllSearched && (await fold.recall?.isIncomplete?.())) throw new StateNeeded();
 }
 
 async function readDocument(host: Host, path: string, { parts, signal }: LoadContext): Promise<Source> {

@@ -5,7 +5,6 @@ import { lineReader, parseRecords } from '../formats/jsonl';
 import { concatBytes } from '../values/bytes';
 import { decodeText } from '../values/text';
 import { contentChunks, forEachLine, NEWLINE } from './files';
-import { LONGEST_SEARCH } from './live-end';
 import { LogSearch } from './log-search';
 
 // Ways to learn about a file of a line format without reading all of it.
@@ -74,8 +73,7 @@ async function wholeIfSmall(host: Host, path: string, size: number): Promise<Uin
 /** The records after a file's head that hold some words. */
 async function recordsWith(words: readonly string[], host: Host, path: string, start: number, size: number) {
   const records: JsonObject[] = [];
-  if (size <= LONGEST_SEARCH)
-    await new LogSearch(host, path).recallOnce({ words, add: (record) => void records.push(record) }, start, size);
+  await new LogSearch(host, path).recallOnce({ words, add: (record) => void records.push(record) }, start, size);
   return records;
 }
 

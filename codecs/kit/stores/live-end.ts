@@ -13,8 +13,6 @@ const END_SHARE = 1 / 16;
 export const LONGEST_LOOK_BACK = 16 * MIB;
 /** More than lies between two summaries. */
 export const BETWEEN_SUMMARIES = 128 * MIB;
-/** The agents that write state only once hold all of their log in memory, and Node's heap ends here. */
-export const LONGEST_SEARCH = 4096 * MIB;
 
 /** How much of a log is looked at besides its live end, in bytes. */
 export interface Reach {
@@ -78,7 +76,7 @@ export async function skipArchive(
   await log.recall(recall, 0, openingEnd);
   if (!isAllSearched) {
     const middleEnd = await log.lineAfter(start - end, start);
-    const words = (size <= LONGEST_SEARCH && recall.unrepeated) || [];
+    const words = recall.unrepeated ?? [];
     await log.recallOnce({ words, add: (record) => recall.add(record) }, openingEnd, middleEnd);
     await log.recall(recall, middleEnd, start);
   }

@@ -114,8 +114,7 @@ export class LogSearch {
   /** An earlier search, if it still holds, widened to take in a stretch. */
   async #widened(words: readonly string[], start: number, end: number, earlier?: Searched): Promise<Searched> {
     const endingAt = async (at: number) => hashOf((await this.#lastBytes(at)).join());
-    const holds =
-      earlier && earlier.start <= end && earlier.end >= start && earlier.ending === (await endingAt(earlier.end));
+    const holds = earlier && earlier.ending === (await endingAt(earlier.end));
     const known = holds ? earlier : { start, end: start, ending: 0, lines: [] };
     if (known.start <= start && known.end >= end) return known;
     const holdsWord = wordSearch(words);

@@ -14,9 +14,6 @@ import { type MissingRules, missingRules } from './rules';
 import { type MissingTools, missingTools } from './tools';
 import { type Arrival, endsPlanning, hasTurnsSince, workOutOfView } from './work';
 
-/** Several summaries' worth. To search all of an archive would make a move's time follow the file. */
-const WORK_WANTED = { reach: 32 * 1024 * 1024, withNote: true };
-
 /** A move, as far as arriving goes. */
 export interface Journey {
   source: ReadResult & Partial<LoadedSession> & { arrival?: Arrival };
@@ -51,12 +48,12 @@ async function withArchive(
 ): Promise<Pick<Survey, 'whole' | 'secrets'>> {
   const { session, parts, notes, transcript } = source;
   if (isRange || !session || !leftArchive(notes) || agent?.restatesPlan) return { whole: given };
-  const excerpts = parts && isFromEnd(source) ? await excerptsOf(system, { ...source, session, parts }) : undefined;
-  if (!excerpts) {
-    const read = await loadSession(system, session, { partial: true }).catch(ignoring('too_large'));
-    return { whole: read?.transcript ?? given };
-  }
-  const whole = { ...transcript, messages: await withEarlierWork(excerpts, transcript.messages, WORK_WANTED) };
+  const readWhole = async () => ({ whole: (await loadSession(system, session, { partial: true })).transcript });
+  const read = !isFromEnd(source) && (await readWhole().catch(ignoring('too_large')));
+  if (read) return read;
+  const excerpts = parts && (await excerptsOf(system, { ...source, session, parts }));
+  if (!excerpts) return readWhole();
+  const whole = { ...transcript, messages: await withEarlierWork(excerpts, transcript.messages, 'note') };
   return { whole, secrets: [...(await recalledSecrets(excerpts.logs, whole))] };
 }
 

@@ -38,7 +38,7 @@ That is the end of the history. Check the current state of the files, say briefl
 with whatever is left of the last request. If nothing is left, ask what to do next.`;
 
 const SINCE_SUMMARY =
-  'The session is long, so the files and failures listed here are those recorded since its last summary, and a much older plan may be missing.';
+  'The session is long, so the files and failures listed here are those recorded since its last summary.';
 
 /** A Markdown prompt that lets any agent take the work over. Nothing is masked: pass it through `redactForDisplay`. */
 export function renderHandoff(transcript: Transcript, options: HandoffOptions = {}): string {
