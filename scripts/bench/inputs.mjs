@@ -34,7 +34,8 @@ export function clockFrom(seed) {
  * compacted now and then. A `hole` of zeros in the middle of the archive takes no room on the disk. Sessions with
  * the same `liveSeed` have the same live turns. `bookkeeping` is the share of Claude Code's log of its requests.
  */
-export function makeSession(home, harness, bytes, { seed = 1, archive = 0, hole = 0, liveSeed, bookkeeping = 0 } = {}) {
+export function makeSession(home, harness, bytes, shape = {}) {
+  const { seed = 1, archive = 0, hole = 0, liveSeed, bookkeeping = 0, startsWithPlan = false } = shape;
   const content = contentFrom(seed);
   const log = HARNESSES[harness](content, content.uuid(), clockFrom(seed));
   const path = join(home, log.path);
@@ -68,6 +69,11 @@ export function makeSession(home, harness, bytes, { seed = 1, archive = 0, hole 
   }
 
   write(log.start(content.prose(Math.min(bytes / 4, harness === 'codex' ? 21_000 : 90_000))));
+  if (startsWithPlan) {
+    write(log.prompt('Plan it.'));
+    write(log.step({ text: `<proposed_plan>${content.prose(3000)}</proposed_plan>` }));
+    write(log.prompt('Implement the plan.'));
+  }
   writeArchive(archive / 2);
   if (hole > 0) {
     truncateSync(path, statSync(path).size + hole);

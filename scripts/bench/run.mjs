@@ -47,10 +47,10 @@ const withoutLineage = (home) => () => rmSync(join(home, '.local'), { recursive:
 const idOf = (path) => path.slice(-42, -6);
 
 /** A move and a handoff, with no catalog and then with the one that they left. */
-function afterArchive(home, from, to, what, shape) {
+function afterArchive(home, from, to, what, shape, moves = 21) {
   const ids = [shape, { seed: 2 }].map((own) => idOf(makeSession(home, from, MB, { ...own, liveSeed: 3 })));
   const work = [
-    [`\`continue\` ${from} to ${to}`, ids.map((id) => continued(id, to)), 21],
+    [`\`continue\` ${from} to ${to}`, ids.map((id) => continued(id, to)), moves],
     [`\`handoff\` of ${from}`, ids.map((id) => txcript('handoff', id)), 5],
   ];
   for (const [name, commands, runs] of work) {
@@ -91,7 +91,10 @@ const ROWS = {
     afterArchive(home, from, to, '400 MB', { archive: 400 * MB }),
   ),
   ...byRoute('sparse', ARCHIVE_ROUTES, (home, from, to) =>
-    afterArchive(home, from, to, '10 GB, most of it a hole', { archive: 50 * MB, hole: 10_000 * MB }),
+    afterArchive(home, from, to, '10 GB, most of it a hole', { archive: 50 * MB, hole: 10_000 * MB }, 9),
+  ),
+  ...byRoute('planned', ARCHIVE_ROUTES, (home, from, to) =>
+    afterArchive(home, from, to, '400 MB that start with a plan', { archive: 400 * MB, startsWithPlan: true }, 5),
   ),
   ...byRoute('continue', ROUTES, (home, from, to) => neverCompacted(home, from, to, '')),
   'continue/bookkeeping': (home) =>
