@@ -4,11 +4,17 @@ import { treeRewinds } from '../kit/stores/rewinds';
 import { fieldSpellings } from '../kit/stores/word-search';
 import { asObject } from '../kit/values/json';
 
+const TURN = /^\{"type":"message",("id":"[\w-]+","parentId":"[\w-]+"),/;
+
 export const excerpts: Excerpts = {
   /** An image holds no text to search. */
   inView(entry) {
     const { content, ...rest } = asObject(entry.message ?? entry);
     return [rest, Array.isArray(content) ? content.filter((part) => asObject(part).type !== 'image') : content];
+  },
+  placeholder(start) {
+    const link = TURN.exec(start)?.[1];
+    return link && `{"type":"custom",${link}}`;
   },
   rewinds(opening, request) {
     const ids = new Set(opening.slice(0, request + 1).map(({ id }) => id));

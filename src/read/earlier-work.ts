@@ -35,6 +35,11 @@ export const TODO_WORDS = [
   'update_plan',
 ];
 
+/** A move leaves Claude Code's reminder as text, and oh-my-pi's list is in the result of its call. */
+const TODO_LIST_WORDS = ['[Todo list]', '"toolName":"todo"'];
+/** Not searched for, since Codex repeats it in every compaction. */
+const GO_AHEAD = 'Implement the plan';
+
 const bearsOnWork = (block: Block) => bearsOnPlan(block) || bearsOnTodos(block) || isArrivalNote(block);
 const holds = (isWanted: (block: Block) => boolean, messages: readonly Message[]) =>
   messages.some(({ content }) => content.some(isWanted));
@@ -49,7 +54,7 @@ function only(isWanted: (block: Block) => boolean, messages: readonly Message[])
 }
 
 /** Makes a test of whether some earlier turns are enough to stand before the later ones, where a search has `found` these. */
-function enoughFor(found: readonly Message[], later: readonly Message[], withNote: boolean) {
+function enoughFor(found: readonly Message[], later: readonly Message[], withNote = false) {
   const plan = latestPlan(found.concat(later));
   const note = lastArrivalNote(found.concat(later));
   const hasTodos = holds(bearsOnTodos, found);
@@ -73,26 +78,28 @@ function lastStart(messages: readonly Message[], isEnough: (rest: Message[]) => 
 }
 
 /** What is wanted of an archive besides the plan that was last put to the user, and the todo list. */
-interface Wanted {
-  /** The last arrival note, and the turns since, which may have ended its plan mode. */
-  withNote: boolean;
-  /** Plan files. */
-  withFiles: boolean;
+export interface WorkWanted {
+  /** The last arrival note, and those of the turns since that had to be read. */
+  withNote?: boolean;
+  /** All of the turns since, even of a harness that has placeholders for them. */
+  withTurns?: boolean;
+  /** A plan file, even one that was never put to the user. */
+  withFiles?: boolean;
 }
 
 /** The words of what the later turns do not replace. An arrival note may hold a todo list. */
-function wordsFor(later: readonly Message[], { withNote, withFiles }: Wanted): string[] {
+function wordsFor(later: readonly Message[], { withNote, withFiles }: WorkWanted): string[] {
   const hasPlan = latestPlan(later)?.isApproved && !lacksPlanFile(later);
   const hasTodos = todoList(later).isWhole;
   return [
     ...(hasPlan ? [] : PLAN_WORDS.concat(withFiles ? PLAN_FILE_WORDS : [])),
-    ...(hasTodos ? [] : TODO_WORDS),
+    ...(hasTodos ? [] : TODO_WORDS.concat(TODO_LIST_WORDS)),
     ...(hasTodos && (!withNote || lastArrivalNote(later)) ? [] : [ARRIVAL_HEADING]),
   ];
 }
 
 /** The work in the archive, from its end back to where the turns since replace all that is earlier. */
-async function search(source: Excerpted, archiveEnd: number, later: readonly Message[], wanted: Wanted) {
+async function search(source: Excerpted, archiveEnd: number, later: readonly Message[], wanted: WorkWanted) {
   let found: Message[] = [];
   for (let end = archiveEnd, length = FIRST_WINDOW; end > 0; length *= 4) {
     const seen = found.concat(later);
@@ -108,19 +115,24 @@ async function search(source: Excerpted, archiveEnd: number, later: readonly Mes
 }
 
 /** The turns before the later ones, from some place on, that were not rewound. */
-async function provedFrom(source: Excerpted, later: readonly Message[], words: string[], place: number) {
+async function provedFrom(source: Excerpted, later: readonly Message[], wanted: WorkWanted, place: number) {
   const { logs } = source;
-  const ending = await historyFrom(source, place, words);
+  const ending = await historyFrom(source, place, wordsFor(later, wanted).concat(GO_AHEAD), wanted.withTurns);
   const laterStart = later.reduce((least, { origin }) => Math.min(least, logs.placeOf(origin) ?? 0), logs.size);
   return ending.filter(({ archived, origin }) => archived || (logs.placeOf(origin) ?? 0) <= laterStart);
 }
 
 /** The work that stands before the later of some live turns, as archived messages. */
-async function workBefore(source: Excerpted, archiveEnd: number, later: Message[], wanted: Wanted): Promise<Message[]> {
+async function workBefore(
+  source: Excerpted,
+  archiveEnd: number,
+  later: Message[],
+  wanted: WorkWanted,
+): Promise<Message[]> {
   const { withNote, withFiles } = wanted;
   const found = await search(source, archiveEnd, later, wanted);
   const lacksFile = (earlier: Message[]) => !withFiles && lacksPlanFile(earlier.concat(later));
-  const again = () => workBefore(source, archiveEnd, later, { withNote, withFiles: true });
+  const again = () => workBefore(source, archiveEnd, later, { ...wanted, withFiles: true });
   if (lacksFile(found)) return again();
   const laterPlan = latestPlan(later);
   // A plan that the agent repeats after its summary was not taken back.
@@ -130,20 +142,19 @@ async function workBefore(source: Excerpted, archiveEnd: number, later: Message[
   let proved: Message[] = [];
   // If the last work was taken back, only a reading from the start can tell what stands in its place.
   for (const place of new Set([source.logs.placeOf(lastStart(found, isEnough)?.origin) ?? 0, 0]))
-    if (!isEnough(proved)) proved = await provedFrom(source, later, wordsFor(later, wanted), place);
+    if (!isEnough(proved)) proved = await provedFrom(source, later, wanted, place);
   if (lacksFile(proved)) return again();
   return repeated.concat(withNote ? proved.map(archive) : only(bearsOnWork, proved));
 }
 
 /**
  * The turns of a session that was read from its last summary, and among them, archived, the plan and the todo list
- * that they do not replace. An arrival note has no use for a plan file that was never put to the user.
+ * that they do not replace.
  */
-export async function withEarlierWork(source: Excerpted, live: readonly Message[], use: 'note' | 'handoff') {
+export async function withEarlierWork(source: Excerpted, live: readonly Message[], wanted: WorkWanted) {
   // Prompts that an agent keeps before its summary may be older than any of the archive's work.
   const at = live.findIndex(({ summary, role }) => summary || role === 'assistant');
   const later = at < 0 ? [] : live.slice(at);
-  const wanted = { withNote: use === 'note', withFiles: use === 'handoff' };
   const earlier = await workBefore(source, await source.logs.archiveEnd(live), later, wanted);
   return live.slice(0, live.length - later.length).concat(earlier, later);
 }

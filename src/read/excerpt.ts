@@ -1,6 +1,8 @@
 import { Notes } from '../../codecs/kit/contracts/notes';
 import { restoreMarkers } from '../../codecs/kit/model/markers';
 import { requestsIn } from '../../codecs/kit/model/requests';
+import type { Wanted } from '../../codecs/kit/stores/log-search';
+import { decodeText } from '../../codecs/kit/values/text';
 import type { JsonObject, Message } from '../../schemas';
 import type { System } from './harness-table';
 import type { LoadedSession } from './load';
@@ -16,6 +18,8 @@ const RECORDS_AFTER_CALL = 4;
 const LONGEST_WHOLE = 1000;
 /** Enough for the tags by which a reader tells one kind of text from another. */
 const KEPT_AT_EACH_END = 150;
+/** Enough for a record's type and ids. */
+const LINE_START_BYTES = 128;
 
 /** A session's logs, of which only some records are to be read. */
 export interface Excerpted {
@@ -56,9 +60,9 @@ class Excerpt {
   }
 
   /** Gives each record of a stretch to `add`, for as long as that asks for more. */
-  read(start: number, end: number, add: (record: JsonObject, at: number) => unknown) {
+  read(start: number, end: number, add: Wanted['add'], standIn?: Wanted['standIn']) {
     const skips = (text: string) => Boolean(this.reader?.skips?.(text) && this.#starts.push(start));
-    return this.source.logs.recall({ words: [], skips, add }, start, end, true);
+    return this.source.logs.recall({ words: [], skips, add, standIn }, start, end, true);
   }
 
   /** With records missing, any message may seem to be on a branch, or on several. */
@@ -119,8 +123,7 @@ async function eachWith(
   take: (record: JsonObject, at: number, text: string, followsGap: boolean) => void,
 ): Promise<void> {
   let wanted = 0;
-  function add(record: JsonObject, at: number): boolean {
-    const text = JSON.stringify(record);
+  function add(record: JsonObject, at: number, text: string): boolean {
     take(record, at, text, wanted <= 0);
     wanted = words.some((word) => text.includes(word)) ? RECORDS_AFTER_CALL : wanted - 1;
     return wanted > 0;
@@ -164,19 +167,26 @@ const withoutBulk = (record: JsonObject): JsonObject =>
   );
 
 /**
- * The end of the main history, as far back as the lines from the last compaction before a place prove it. Only the
- * turns around some words are whole. Of the others it has the harness's outline, or else all but their long texts.
+ * The end of the main history, as far back as the lines from the last compaction before a place prove it. The turns
+ * around some words are whole. The others may lack their long texts, and without `withTurns` may be missing.
  */
-export async function historyFrom(source: Excerpted, place: number, words: readonly string[]): Promise<Message[]> {
+export async function historyFrom(source: Excerpted, place: number, words: readonly string[], withTurns = false) {
   const { logs } = source;
   const start = (await logs.lastCompaction(place)) ?? 0;
   const excerpt = new Excerpt(source, start > 0);
-  const others = logs.harness.excerpts?.outline;
+  const { outline: others, placeholder } = logs.harness.excerpts ?? {};
   if (others) await eachWith(source, { words, others }, start, logs.size, (record, at) => excerpt.add(record, at));
   else {
     const whole = new Set<number>();
     await eachWith(source, { words }, start, logs.size, (_, at) => whole.add(at));
-    await excerpt.read(start, logs.size, (record, at) => excerpt.add(whole.has(at) ? record : withoutBulk(record), at));
+    await excerpt.read(
+      start,
+      logs.size,
+      (record, at, text) =>
+        excerpt.add(whole.has(at) || text.length <= LONGEST_WHOLE ? record : withoutBulk(record), at),
+      (line, at) =>
+        withTurns || whole.has(at) ? undefined : placeholder?.(decodeText(line.subarray(0, LINE_START_BYTES))),
+    );
   }
   const { messages = [] } = excerpt.reader?.finish() ?? {};
   // A reader only guesses at a parent that it has not seen.

@@ -24,7 +24,7 @@ export async function withGoal(host: System, loaded: LoadedSession, partial?: bo
   const source = await excerptsOf(host, loaded);
   if (!source) return loadSession(host, session, { partial });
   const request = await firstRequest(source);
-  const messages = await withEarlierWork(source, transcript.messages, 'handoff');
+  const messages = await withEarlierWork(source, transcript.messages, { withFiles: true });
   return { ...loaded, transcript: { ...transcript, messages: (request ? [archive(request)] : []).concat(messages) } };
 }
 

@@ -1,13 +1,14 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { noteText } from '../../src/move/arrival/note';
 import { withCache } from '../../src/node/system';
 import { withEarlierWork } from '../../src/read/earlier-work';
 import { excerptsOf } from '../../src/read/excerpt';
 import { loadSession } from '../../src/read/load';
 import { jsonl, NOW } from '../support/build';
 import { txcript } from '../support/cli';
-import { hostAt, scratchHome } from '../support/scratch';
+import { hostAt, scratchHome, writeFile } from '../support/scratch';
 
 // What outlasts a compaction, in the middle of an archive too long to be read. Its bulk is holes in the file.
 
@@ -60,6 +61,8 @@ function around(middle, live = (_log) => {}) {
   live(log);
   return log;
 }
+
+const EMPTY_NOTE = { oldDirectories: [], tools: [], servers: [], readers: [], rules: [], todos: [] };
 
 const plan = (text) => (log) => log.call('ExitPlanMode', { plan: text }, 'User has approved your plan.');
 const todo = (content) => (log) => log.call('TodoWrite', { todos: [{ content, status: 'pending' }] });
@@ -174,6 +177,27 @@ test('a handoff of a log of any size has its last plan and todos that were not r
   expect(stdout).not.toContain('Old work');
 });
 
+test.each([
+  ['read', true],
+  ['write', false],
+])('a session that arrived in plan mode far back, and has called %s since, is still in it: %s', (tool, isPlanning) => {
+  const log = around((log) => {
+    const content = noteText({ ...EMPTY_NOTE, agents: ['Codex'], isPlanning: true });
+    log.add({ type: 'custom_message', content });
+    log.skip(40);
+    log.call(tool, { path: '/shop/tax.js', content: '' });
+  });
+  const { path } = JSON.parse(log.run('continue', '--with', 'codex', '--json').stdout);
+  const moved = readFileSync(path, 'utf8');
+  expect(moved).toContain('done in Codex, then in pi');
+  expect(moved.includes('The session is in plan mode')).toBe(isPlanning);
+});
+
+test('a handoff has the todos that only a reminder from Claude Code held', () => {
+  const log = around((log) => log.add({ type: 'custom_message', content: '[Todo list]\n[pending] Add tax' }));
+  expect(log.run('handoff', '--mode', 'brief').stdout).toContain('[pending] Add tax');
+});
+
 const SMALL_HEAP = { env: { NODE_OPTIONS: '--max-old-space-size=64' } };
 
 test.each([
@@ -203,10 +227,36 @@ test.each([
   }
 });
 
+test('a move from Gemini has a plan from before more output than memory holds', () => {
+  const home = scratchHome();
+  const said = (id, type, content) => ({ id, type, content, timestamp: NOW });
+  const work = Array.from({ length: 100 }, (_, at) => said(`m${at}`, 'gemini', 'output '.repeat(150_000)));
+  const records = [
+    { sessionId: 'one', projectHash: 'hash', startTime: NOW },
+    said('ask', 'user', 'Plan it.'),
+    said('plan', 'gemini', '<proposed_plan>Round the total</proposed_plan>'),
+    said('go', 'user', 'Implement the plan.'),
+    ...work,
+    {
+      $set: {
+        messages: [
+          said('sum', 'user', '<state_snapshot>So far</state_snapshot>'),
+          said('ok', 'gemini', 'Got it. Thanks for the additional context!'),
+        ],
+      },
+    },
+    said('on', 'user', 'Go on'),
+  ];
+  const args = ['continue', writeFile(home, 'log.jsonl', jsonl(...records)), '--with', 'codex', '--json'];
+  const { stdout, stderr } = txcript(home, args, SMALL_HEAP);
+  expect(stdout, stderr).toContain('earlier_turns_left');
+  expect(readFileSync(JSON.parse(stdout).path, 'utf8')).toContain('<approved_plan>\\nRound the total');
+});
+
 test('a move is refused, and does not lose its plan, if memory cannot hold even the short turns since', () => {
   const log = piLog();
   plan('Round the total')(log);
-  for (let turns = 0; turns < 50_000; turns++) log.say('assistant', 'Working. '.repeat(100));
+  for (let turns = 0; turns < 50_000; turns++) log.add({ type: 'custom_message', content: 'Working. '.repeat(100) });
   log.compact();
   log.say('user', 'Go on');
   const { status, stderr } = txcript(log.home, ['continue', log.path, '--with', 'codex', '--json'], SMALL_HEAP);
@@ -229,7 +279,7 @@ test('a later search for a plan reads only what the log has grown by, however mu
       return chunk;
     }
     const live = await loadSession(host, { harness: 'pi', path: log.path }, { liveOnly: true });
-    await withEarlierWork(await excerptsOf({ ...host, read }, live), live.transcript.messages, 'note');
+    await withEarlierWork(await excerptsOf({ ...host, read }, live), live.transcript.messages, { withNote: true });
     return bytes;
   }
   expect(await bytesRead()).toBeGreaterThan(1e9);

@@ -62,6 +62,7 @@ test.each([
   ['claude_code', random.randomClaudeLog],
   ['codex', random.randomCodexLog],
   ['pi', random.randomPiLog],
+  ['omp', random.randomPiLog],
   ['qwen', random.randomQwenLog],
   ['copilot', random.randomCopilotLog],
   ['gemini', random.randomGeminiLog],
@@ -144,6 +145,7 @@ test.each([
   ['codex', 'log', oneLog(random.randomCodexLog, ['ExitPlanMode', 'update_plan'])],
   ['codex', 'fork', codexFork],
   ['pi', 'log', oneLog(random.randomPiLog, ['ExitPlanMode', 'TodoWrite'])],
+  ['omp', 'log', oneLog(random.randomPiLog, ['ExitPlanMode', 'TodoWrite'])],
   ['qwen', 'log', oneLog(qwenLog, ['exit_plan_mode', 'todo_write'])],
   ['gemini', 'log', oneLog(geminiLog, ['exit_plan_mode', 'write_todos'])],
   ['copilot', 'log', oneLog(random.randomCopilotLog, ['exit_plan_mode', 'update_todo'])],
@@ -162,7 +164,7 @@ test.each([
     if (!isFromEnd(live)) continue;
     const [read, whole] = [await withGoal(host, live), await loadSession(host, session, { now })];
     expect([goalOf(read), workOf(read)], `seed ${seed}`).toEqual([goalOf(whole), workOf(whole)]);
-    const forNote = await withEarlierWork(await excerptsOf(host, live), live.transcript.messages, 'note');
+    const forNote = await withEarlierWork(await excerptsOf(host, live), live.transcript.messages, { withNote: true });
     // Turns that stand in for an encrypted summary are in view only as far back as they were read.
     if (live.transcript.messages.some(({ summary }) => summary) || harness !== 'codex')
       expect(workOutOfView(forNote), `seed ${seed}`).toEqual(workOutOfView(whole.transcript.messages));

@@ -48,7 +48,7 @@ export function randomPiLog(random: Random): string {
     said(tree, 'assistant', calls);
     for (const toolCallId of ids) said(tree, 'toolResult', `out ${toolCallId}`, { toolCallId });
   };
-  const records = treeLog(random, (id, parentId) => ({ id, parentId }), [
+  const records = treeLog(random, (id, parentId) => ({ type: '', id, parentId }), [
     talk,
     talk,
     work,

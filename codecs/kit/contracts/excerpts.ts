@@ -14,6 +14,8 @@ export interface Excerpts {
   rewinds?(opening: readonly JsonObject[], request: number, requests: number): Rewinds;
   /** Words of every line that decides which turns stand, so that the rest need not be read to tell. Four bytes or more. */
   outline?: readonly string[];
+  /** For a tree, which has no outline. Given the start of a turn's line, the line of a record that only holds its place. */
+  placeholder?(start: string): string | undefined;
   /** Whether a record rewinds to a place that it counts from the log's start, which a later stretch cannot follow. */
   countsFromStart?(record: JsonObject): boolean;
 }

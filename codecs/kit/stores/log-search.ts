@@ -13,11 +13,13 @@ const FIRST_WINDOW = 64 * 1024;
 const SHORTEST_KEPT = 16 * 1024 * 1024;
 const ENDING_BYTES = 1024;
 
-/** As a reader's `Recall`, and also told where each record's line starts. */
-interface Wanted {
+/** As a reader's `Recall`, and also given each record's line, and where it starts. */
+export interface Wanted {
   words: readonly string[];
-  add(record: JsonObject, at: number): unknown;
+  add(record: JsonObject, at: number, text: string): unknown;
   skips?: Fold['skips'];
+  /** A text to take in place of a line, which then is not decoded. */
+  standIn?(line: Uint8Array, at: number): string | undefined;
 }
 
 /** Finds records in a stretch of a log. Only the lines that hold a word are decoded. */
@@ -85,8 +87,8 @@ export class LogSearch {
       end,
       (bytes) => wantsNext || holdsWord?.(bytes),
       (line, at) => {
-        const text = decodeText(line);
-        if (!wanted.skips?.(text)) for (const record of parseRecords(text)) wantsNext = wanted.add(record, at);
+        const text = wanted.standIn?.(line, at) ?? decodeText(line);
+        if (!wanted.skips?.(text)) for (const record of parseRecords(text)) wantsNext = wanted.add(record, at, text);
         return Boolean(holdsWord ?? wantsNext);
       },
     );
@@ -103,9 +105,9 @@ export class LogSearch {
     // A line that is half written may yet come to hold a word.
     if (known !== kept.earlier && (await this.#lastBytes(known.end)).at(-1) === NEWLINE) kept.keep(known);
     let reached = start - 1;
-    const add = (record: JsonObject, at: number) => {
+    const add: Wanted['add'] = (record, at, text) => {
       reached = at;
-      return wanted.add(record, at);
+      return wanted.add(record, at, text);
     };
     for (const at of known.lines)
       if (at > reached && at < end) await this.recall({ words: [], add, skips }, at, end, true);

@@ -44,16 +44,21 @@ export interface Survey extends Pick<NoteContent, 'agents' | 'isPlanning' | 'pla
 async function withArchive(
   system: System,
   { source, given, isRange }: Journey,
-  { agent }: Harness,
+  harness: Harness,
 ): Promise<Pick<Survey, 'whole' | 'secrets'>> {
   const { session, parts, notes, transcript } = source;
-  if (isRange || !session || !leftArchive(notes) || agent?.restatesPlan) return { whole: given };
+  if (isRange || !session || !leftArchive(notes) || harness.agent?.restatesPlan) return { whole: given };
   const readWhole = async () => ({ whole: (await loadSession(system, session, { partial: true })).transcript });
   const read = !isFromEnd(source) && (await readWhole().catch(ignoring('too_large')));
   if (read) return read;
   const excerpts = parts && (await excerptsOf(system, { ...source, session, parts }));
   if (!excerpts) return readWhole();
-  const whole = { ...transcript, messages: await withEarlierWork(excerpts, transcript.messages, 'note') };
+  const withWork = (withTurns: boolean) =>
+    withEarlierWork(excerpts, transcript.messages, { withNote: true, withTurns });
+  const found = await withWork(false);
+  // Only the turns since can tell whether the plan mode that it arrived in has ended.
+  const needsTurns = harness.excerpts?.placeholder && earlierNote(found)?.isPlanning;
+  const whole = { ...transcript, messages: needsTurns ? await withWork(true) : found };
   return { whole, secrets: [...(await recalledSecrets(excerpts.logs, whole))] };
 }
 
