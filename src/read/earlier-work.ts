@@ -34,7 +34,6 @@ export const TODO_WORDS = [
   '"update_todo"',
   'update_plan',
 ];
-
 /** A move leaves Claude Code's reminder as text, and oh-my-pi's list is in the result of its call. */
 const TODO_LIST_WORDS = ['[Todo list]', '"toolName":"todo"'];
 /** Not searched for, since Codex repeats it in every compaction. */
@@ -106,9 +105,8 @@ async function search(source: Excerpted, archiveEnd: number, later: readonly Mes
     if (!wanted.withFiles && lacksPlanFile(seen)) break;
     const start = end > length ? await source.logs.lineNear(end - length) : 0;
     if (start === undefined) continue;
-    found = (await turnsWith(source, wordsFor(seen, wanted), start, end, (run) => only(bearsOnWork, run))).concat(
-      found,
-    );
+    const work = await turnsWith(source, wordsFor(seen, wanted), start, end, (run) => only(bearsOnWork, run));
+    found = work.concat(found);
     end = start;
   }
   return found;

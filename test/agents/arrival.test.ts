@@ -130,29 +130,37 @@ test("Codex gets Claude Code's rules in a note, which the next move replaces", a
   });
 });
 
-test('Claude Code gets the plan that was approved before the summary of a long rollout', () =>
+/** Each writes some turns, a summary that keeps none of them, and a reply. */
+const SUMMARIZED = {
+  codex: (cwd, turns) => [
+    { ...header, payload: { id: 't', cwd } },
+    ...turns.map(([role, text]) => item(message(role, text))),
+    { type: 'compacted', payload: { message: 'Sum', replacement_history: [message('user', 'Sum')] } },
+    item(message('assistant', 'Half done.')),
+  ],
+  pi(cwd, turns) {
+    const said = ([role, text]) => ({ message: { role, content: [{ type: 'text', text }] } });
+    const entries = [...turns.map(said), { type: 'compaction', summary: 'Sum' }, said(['assistant', 'Half done.'])];
+    const linked = (entry, at) => ({ type: 'message', id: `e${at}`, parentId: at ? `e${at - 1}` : null, ...entry });
+    return [{ type: 'session', version: 3, id: 't', cwd }, ...entries.map(linked)];
+  },
+};
+
+test.each(Object.keys(SUMMARIZED))('Claude Code gets the plan that was approved long before a summary of %s', (from) =>
   inSandbox(claudeCode, async (box) => {
-    const said = (role, text) => item(message(role, text));
-    const log = jsonl(
-      { ...header, payload: { id: 't', cwd: box.cwd } },
-      said('user', 'Plan it.'),
-      said('assistant', '<proposed_plan>Use Postgres.</proposed_plan>'),
-      said('user', 'Implement the plan.'),
-      ...Array(500).fill(said('assistant', 'Working. '.repeat(10_000))),
-      {
-        type: 'compacted',
-        payload: {
-          message: 'Sum',
-          replacement_history: ['Implement the plan.', 'Sum'].map((text) => message('user', text)),
-        },
-      },
-      said('assistant', 'Half done.'),
-    );
+    const turns = [
+      ['user', 'Plan it.'],
+      ['assistant', '<proposed_plan>Use Postgres.</proposed_plan>'],
+      ['user', 'Implement the plan.'],
+      ...Array(500).fill(['assistant', 'Working. '.repeat(10_000)]),
+    ];
+    const log = jsonl(...SUMMARIZED[from](box.cwd, turns));
     const { id } = await saved(box, box.write('source.jsonl', log), '--with', 'claude_code');
     const { notes, violations } = await judge(claudeCode, box, id);
     expect(violations).toEqual([]);
     expect(notes).toEqual([expect.stringContaining('<approved_plan>\nUse Postgres.')]);
-  }));
+  }),
+);
 
 const OWN_VIEW = {
   codex: (box, id) => codex.resume(box, id, 'And you?').then(() => requestWith(box, 'And you?')),
