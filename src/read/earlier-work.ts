@@ -132,9 +132,10 @@ async function workBefore(
   const lacksFile = (earlier: Message[]) => !withFiles && lacksPlanFile(earlier.concat(later));
   const again = () => workBefore(source, archiveEnd, later, { ...wanted, withFiles: true });
   if (lacksFile(found)) return again();
-  const laterPlan = latestPlan(later);
-  // A plan that the agent repeats after its summary was not taken back.
-  const repeated = laterPlan && latestPlan(found)?.text === laterPlan.text ? only(bearsOnPlan, found) : [];
+  const [plan, laterPlan] = [latestPlan(found.concat(later)), latestPlan(later)];
+  // A plan that the agent repeats after its summary was not taken back, but only the archive shows its approval.
+  const isRepeated = plan?.text === laterPlan?.text && plan?.isApproved !== laterPlan?.isApproved;
+  const repeated = isRepeated ? only(bearsOnPlan, found) : [];
   const enough = enoughFor(found, later, withNote);
   const isEnough = (earlier: Message[]) => enough(repeated.concat(earlier));
   let proved: Message[] = [];

@@ -58,22 +58,30 @@ function countingHost(home) {
   return host;
 }
 
+const plainLog = (randomLog) => (home, below) => writeFile(home, 'log.jsonl', randomLog(below));
+
+function grokFolder(home, below) {
+  for (const [name, text] of Object.entries(random.randomGrokSession(below))) writeFile(home, name, text);
+  return home;
+}
+
 test.each([
-  ['claude_code', random.randomClaudeLog],
-  ['codex', random.randomCodexLog],
-  ['pi', random.randomPiLog],
-  ['omp', random.randomPiLog],
-  ['qwen', random.randomQwenLog],
-  ['copilot', random.randomCopilotLog],
-  ['gemini', random.randomGeminiLog],
-  ['kimi', random.randomKimiLog],
-])('%s: a random log has the same live context when it is read from the end', async (harness, randomLog) => {
+  ['claude_code', plainLog(random.randomClaudeLog)],
+  ['codex', plainLog(random.randomCodexLog)],
+  ['pi', plainLog(random.randomPiLog)],
+  ['omp', plainLog(random.randomPiLog)],
+  ['qwen', plainLog(random.randomQwenLog)],
+  ['copilot', plainLog(random.randomCopilotLog)],
+  ['gemini', plainLog(random.randomGeminiLog)],
+  ['kimi', plainLog(random.randomKimiLog)],
+  ['grok', grokFolder],
+])('%s: a random log has the same live context when it is read from the end', async (harness, write) => {
   const home = scratchHome();
-  const [host, session] = [hostAt(home), { harness, path: join(home, 'log.jsonl') }];
+  const host = hostAt(home);
   const counts = { fromEnd: 0, whole: 0 };
   for (let seed = 1; seed <= LOGS; seed++) {
     const below = randomFrom(seed);
-    writeFileSync(session.path, randomLog(below));
+    const session = { harness, path: write(home, below) };
     const reach = { lookBack: below(2000), searched: 2 ** 20, leastSkipped: 300 };
     const whole = await loadSession(host, session, { now });
     const read = await loadSession(host, session, { now, fromEnd: true, liveOnly: below(2) === 0 }, reach);
@@ -135,11 +143,6 @@ function codexFork(home, below) {
   return writeFork(home, base, own, { left, isCompressed: below(8) === 0 });
 }
 
-function grokFolder(home, below) {
-  for (const [name, text] of Object.entries(random.randomGrokSession(below))) writeFile(home, name, text);
-  return home;
-}
-
 test.each([
   ['claude_code', 'log', oneLog(random.randomClaudeLog, ['ExitPlanMode', 'TodoWrite'])],
   ['codex', 'log', oneLog(random.randomCodexLog, ['ExitPlanMode', 'update_plan'])],
@@ -171,6 +174,32 @@ test.each([
     if (JSON.stringify(workOf(read)) !== JSON.stringify(workOf(live))) fetched++;
   }
   expect(fetched).toBeGreaterThan(LOGS / 50);
+});
+
+test('a plan among the turns that a summary keeps brings back no rewound go-ahead', async () => {
+  const home = scratchHome();
+  const said = (id, parentId, role, text) => ({
+    type: 'message',
+    id,
+    parentId,
+    message: { role, content: [{ type: 'text', text }] },
+  });
+  const log = jsonl(
+    { type: 'session', version: 3, id: 's', cwd: '/shop', timestamp: now },
+    said('a', null, 'user', 'Add tax. '.repeat(100)),
+    said('b', 'a', 'assistant', '<proposed_plan>Round up</proposed_plan>'),
+    said('c', 'b', 'user', 'Implement the plan.'),
+    said('d', 'a', 'user', 'Think again.'),
+    said('e', 'd', 'assistant', '<proposed_plan>Round down</proposed_plan>'),
+    { type: 'compaction', id: 'f', parentId: 'e', summary: 'Tax is planned.', firstKeptEntryId: 'd' },
+  );
+  const [host, session] = [hostAt(home), { harness: 'pi', path: writeFile(home, 'log.jsonl', log) }];
+  const reach = { lookBack: 600, searched: 2 ** 20, leastSkipped: 300 };
+  const live = await loadSession(host, session, { now, fromEnd: true }, reach);
+  expect(isFromEnd(live)).toBe(true);
+  const { messages } = (await withGoal(host, live)).transcript;
+  expect(latestPlan(messages)).toEqual({ text: 'Round down', isApproved: false });
+  expect(JSON.stringify(messages)).not.toMatch(/Round up|Implement/);
 });
 
 const keepsTodos = ({ checkpoint, target }) => checkpoint && target.tools.includes('TodoWrite');
