@@ -93,6 +93,9 @@ const ROWS = {
   ...byRoute('sparse', ARCHIVE_ROUTES, (home, from, to) =>
     afterArchive(home, from, to, '10 GB, most of it a hole', { archive: 50 * MB, hole: 10_000 * MB }, 9),
   ),
+  ...byRoute('dense', ARCHIVE_ROUTES, (home, from, to) =>
+    afterArchive(home, from, to, '10 GB of turns', { archive: 10_000 * MB }, 5),
+  ),
   ...byRoute('planned', ARCHIVE_ROUTES, (home, from, to) =>
     afterArchive(home, from, to, '400 MB that start with a plan', { archive: 400 * MB, startsWithPlan: true }, 5),
   ),
@@ -129,7 +132,10 @@ function rowsNamed(start) {
   return names;
 }
 
-const asked = process.argv.length > 2 ? process.argv.slice(2).flatMap(rowsNamed) : Object.keys(ROWS);
+/** The dense rows take 10 GB of disk, so they have to be asked for. */
+const USUAL_ROWS = Object.keys(ROWS).filter((name) => !name.startsWith('dense/'));
+
+const asked = process.argv.length > 2 ? process.argv.slice(2).flatMap(rowsNamed) : USUAL_ROWS;
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}\n`);
 console.log('| Work | CPU time | Ratio | Peak memory |\n|---|---|---|---|');
 for (const name of asked) {
