@@ -31,6 +31,7 @@ export function noteOf(given: AnyNoteCode, count: number, line?: number): Note {
 /** Collects what each step of a conversion has to say. */
 export class Notes {
   readonly #tallies = new Map<string, { code: AnyNoteCode; count: number; lines: number[] }>();
+  readonly #changes = new WeakMap<object, AnyNoteCode[]>();
 
   add(code: AnyNoteCode, count = 1): void {
     if (count > 0) this.#tally(code).count += count;
@@ -41,6 +42,20 @@ export class Notes {
     const tally = this.#tally(code);
     if (line !== undefined && tally.lines.length < MOST_LINES_NAMED) tally.lines.push(line);
     else tally.count++;
+  }
+
+  /** Notes a change that made a block, and gives that block. */
+  about<Made extends object>(block: Made, code: AnyNoteCode): Made {
+    this.add(code);
+    this.#changes.set(block, [code, ...(this.#changes.get(block) ?? [])]);
+    return block;
+  }
+
+  /** Takes back what was noted about a block that will not arrive. */
+  withdraw(block: object): void {
+    for (const code of this.#changes.get(block) ?? [])
+      if (--this.#tally(code).count === 0) this.#tallies.delete(nameOf(code));
+    this.#changes.delete(block);
   }
 
   has(code: AnyNoteCode): boolean {

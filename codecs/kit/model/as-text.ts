@@ -20,10 +20,8 @@ function userCallAsText({ tool }: ToolUseBlock, isAnswered: boolean): Block {
 
 /** Words for a call that the user made, or a result that answers no call of the model's. Any other block stays. */
 export function looseBlockAsText(block: Block, pairing: Pairing | undefined, notes: Notes): Block[] {
-  if (block.type === 'tool_use') {
-    notes.add('command_as_text');
-    return [userCallAsText(block, pairing?.result !== undefined)];
-  }
+  if (block.type === 'tool_use')
+    return [notes.about(userCallAsText(block, pairing?.result !== undefined), 'command_as_text')];
   if (block.type !== 'tool_result') return [block];
   if (pairing) return resultAsText(`Output of ${untypeCall(pairing.call.tool).name}`, block);
   notes.at('stray_result', block.line);
@@ -32,7 +30,9 @@ export function looseBlockAsText(block: Block, pairing: Pairing | undefined, not
 
 /** An artifact's name, with its text or its path. */
 export function artifactAsText({ artifact: { name, source } }: ArtifactBlock, notes: Notes): TextBlock {
-  notes.add(source.type === 'base64' ? 'binary_dropped' : 'artifact_as_text');
   const body = source.type === 'text' ? `\n${source.text}` : source.type === 'path' ? ` ${source.path}` : '';
-  return injectedBlock(`[artifact: ${name}]${body}`);
+  const block = injectedBlock(`[artifact: ${name}]${body}`);
+  if (source.type === 'base64') notes.add('binary_dropped');
+  else notes.about(block, 'artifact_as_text');
+  return block;
 }

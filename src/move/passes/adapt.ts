@@ -16,7 +16,7 @@ import { outcomeOf } from '../../../codecs/kit/model/outcome';
 import type { PairedHistory } from '../../../codecs/kit/model/steps';
 import { type Exchange, type Step, stepOf, userStep } from '../../../codecs/kit/model/steps';
 import { isBlank } from '../../../codecs/kit/values/text';
-import type { Block, ImageBlock, ThinkingBlock, ToolResultBlock } from '../../../schemas';
+import type { Block, ImageBlock, TextBlock, ThinkingBlock, ToolResultBlock } from '../../../schemas';
 import { type Lowering, lowerExchange } from './lower-tools';
 
 /** Options of {@link adapt}. */
@@ -38,12 +38,21 @@ function adaptThinking(
 ): Block[] {
   if (encrypted || (signature && isBlank(text))) notes.add('reasoning_encrypted');
   if (isBlank(text)) return [];
-  if (reasoning === 'drop') notes.add('reasoning_dropped');
-  else if (signature) notes.add('signature_removed');
-  if (reasoning === 'drop') return [];
-  if (hasSlot) return [{ type: 'thinking', text: escapeMarkers(text) }];
-  notes.add('reasoning_as_text');
-  return [textBlock(MARKERS.reasoning(escapeMarkers(text)))];
+  if (reasoning === 'drop') {
+    notes.add('reasoning_dropped');
+    return [];
+  }
+  const block: Block = hasSlot
+    ? { type: 'thinking', text: escapeMarkers(text) }
+    : textBlock(MARKERS.reasoning(escapeMarkers(text)));
+  if (signature) notes.about(block, 'signature_removed');
+  return [hasSlot ? block : notes.about(block, 'reasoning_as_text')];
+}
+
+/** The same block if nothing changes, since notes know a block by its identity. */
+function escaped(block: TextBlock): TextBlock {
+  const text = escapeMarkers(block.text);
+  return text === block.text ? block : { ...block, text };
 }
 
 /** What the model would not otherwise learn of a call's outcome. */
@@ -59,8 +68,7 @@ function outcomeMarker(
 }
 
 /** Gives the result as a string, or as text and images; images that it cannot hold go to `displaced`. */
-function adaptResult({ call, result }: Exchange, displaced: ImageBlock[], adapting: Adapting): Exchange {
-  const { facts, notes } = adapting;
+function adaptResult({ call, result }: Exchange, displaced: ImageBlock[], facts: TargetFacts): Exchange {
   const given = partsOf(result);
   const is_error = ['failed', 'unknown'].includes(outcomeOf(result));
   const images = given.filter(isImage);
@@ -74,7 +82,6 @@ function adaptResult({ call, result }: Exchange, displaced: ImageBlock[], adapti
   const writesCode = facts.exitCodes && !result.status && kept.length === 0 && interpretCall(call.tool).name === 'Bash';
   const marker = outcomeMarker(result, writesCode, !isBlank(text), facts);
   const full = marker ? (text === '' ? marker : `${marker}\n${text}`) : text;
-  if (facts.longestResult && full.length > facts.longestResult) notes.add('target_shortens');
   const content = kept.length === 0 ? full : contentOf([...(isBlank(full) ? [] : [textBlock(full)]), ...kept]);
   const exit_code = writesCode && (result.exit_code || !is_error) ? result.exit_code : undefined;
   const { type, tool_use_id, status, line } = result;
@@ -89,8 +96,8 @@ function adaptStep(step: Step, adapting: Adapting): Step[] {
   const hasSlot = facts.reasoning === 'native' && step.role === 'assistant' && hasBody;
   const content = step.content.flatMap((block): Block | Block[] => {
     if (block.type === 'thinking') return adaptThinking(block, hasSlot, adapting);
-    if (block.type === 'artifact') return injectedBlock(escapeMarkers(artifactAsText(block, notes).text));
-    if (block.type === 'text') return { ...block, text: escapeMarkers(block.text) };
+    if (block.type === 'artifact') return escaped(artifactAsText(block, notes));
+    if (block.type === 'text') return escaped(block);
     if (block.type !== 'image' || step.role === 'user') return block;
     displaced.push(block);
     return textBlock('[The image is in the next message.]');
@@ -99,8 +106,8 @@ function adaptStep(step: Step, adapting: Adapting): Step[] {
   if (step.summary && first?.type === 'text') content[0] = textBlock(`${MARKERS.summary}\n${first.text}`);
   const exchanges = step.exchanges
     .flatMap((exchange) => lowerExchange(exchange, adapting))
-    .map((exchange) => adaptResult(exchange, displaced, adapting));
-  notes.add('image_moved', displaced.length);
+    .map((exchange) => adaptResult(exchange, displaced, facts));
+  for (const image of displaced) notes.about(image, 'image_moved');
   const adapted = stepOf(step, content, exchanges, step.answeredAt);
   if (displaced.length === 0) return [adapted];
   return [adapted, userStep([injectedBlock('[Images from the step before]'), ...displaced], step.answeredAt)];

@@ -23,7 +23,9 @@ function stepFrom(step: Step, pieces: Piece[], notes: Notes): Step {
   let isShortened = false;
   for (const { original, blocks, rank, isCut } of pieces) {
     const [first, result] = blocks;
-    notes.add('images_digested', imagesIn(original).length - imagesIn(blocks).length);
+    const lostImages = imagesIn(original).slice(imagesIn(blocks).length);
+    notes.add('images_digested', lostImages.length);
+    for (const block of first ? lostImages : original.concat(lostImages)) notes.withdraw(block);
     if (!first) {
       if (original.length > 1) notes.add('calls_digested');
       else if (rank < SAID && original[0]?.type !== 'image' && !digestIn(original[0])) notes.add('context_digested');

@@ -113,7 +113,7 @@ export function limitImages(messages: readonly Message[], facts: TargetFacts, no
       return injectedBlock(`[An image was left out: ${refusal}.]`);
     }
     const type = `image/${picture.type}`;
-    if (type !== image.source.media_type) notes.add('image_relabelled');
-    return imageBlock(type, picture.data);
+    const block = imageBlock(type, picture.data);
+    return type === image.source.media_type ? block : notes.about(block, 'image_relabelled');
   });
 }

@@ -88,13 +88,14 @@ export function lowerExchange({ call, result }: Exchange, { facts, cwd, notes, i
   const understood = interpretCall(call.tool);
   const keepsName = keepsItsName(understood, facts.tools);
   const lowered = lower(understood, has, cwd);
-  if (!isNative || (lowered && !keepsName)) notes.add(keepsName ? 'tool_foreign' : 'tool_translated');
+  const made = lowered ? { ...call, tool: lowered.at(-1) as Tool } : call;
+  if (!isNative || (lowered && !keepsName)) notes.about(made, keepsName ? 'tool_foreign' : 'tool_translated');
 
   const needsRemark = replacesAll(understood) && !has('replace_all');
   const whole = needsRemark ? withResultText(result, `${resultText(result)}\n${EVERY_OCCURRENCE}`) : result;
   if (!lowered) return [{ call, result: whole }];
   return lowered.map((tool, index, all) => {
-    if (index === all.length - 1) return { call: { ...call, tool }, result: whole };
+    if (index === all.length - 1) return { call: made, result: whole };
     const id = `${call.id}_${index + 1}`;
     return { call: { ...call, id, tool }, result: { ...result, tool_use_id: id, content: PART_OF_ONE } };
   });

@@ -1,6 +1,6 @@
 import type { Continuation, TargetFacts } from '../../../codecs/kit/contracts/codec';
 import type { Notes } from '../../../codecs/kit/contracts/notes';
-import { injectedBlock, textBlock } from '../../../codecs/kit/model/blocks';
+import { injectedBlock, resultText, textBlock } from '../../../codecs/kit/model/blocks';
 import { MARKERS, PROMPT_GUARD } from '../../../codecs/kit/model/markers';
 import type { PairedHistory } from '../../../codecs/kit/model/steps';
 import { type Exchange, type Step, stepOf, userStep } from '../../../codecs/kit/model/steps';
@@ -79,9 +79,10 @@ export function tidySteps(
   const mended = <Kind extends Block>(block: Kind) => mapBlockText(block, mend) as Kind;
   const idFor = idMaker(facts.callIdLength, after?.ids);
   const tidied = steps.map((step) => {
-    const exchanges = step.exchanges.map(({ call, result }) =>
-      withValidIds({ call: mended(call), result: mended(result) }, idFor(call.id), notes),
-    );
+    const exchanges = step.exchanges.map(({ call, result }) => {
+      if (facts.longestResult && resultText(result).length > facts.longestResult) notes.add('target_shortens');
+      return withValidIds({ call: mended(call), result: mended(result) }, idFor(call.id), notes);
+    });
     return stepOf(step, tidyContent(step.role, step.content.map(mended), facts, notes), exchanges, step.answeredAt);
   });
   const kept = tidied.filter(({ content, exchanges }) => content.length + exchanges.length > 0);
