@@ -7,7 +7,7 @@ import { ask, claudeLog, say, used } from '../support/claude-lines';
 import { CLI } from '../support/cli';
 import { recordings } from '../support/fixtures';
 import { wordsOf } from '../support/history';
-import { header, item, message } from '../support/rollout';
+import { event, header, item, message } from '../support/rollout';
 import { inTerminal } from '../support/tmux';
 import { claudeCode } from './drivers/claude-code';
 import { codex } from './drivers/codex';
@@ -138,6 +138,16 @@ const SUMMARIZED = {
     { type: 'compacted', payload: { message: 'Sum', replacement_history: [message('user', 'Sum')] } },
     item(message('assistant', 'Half done.')),
   ],
+  'codex, encrypted'(cwd, turns) {
+    const replacement_history = [message('user', 'Plan it.'), { type: 'compaction', encrypted_content: 'AAAA' }];
+    const ending = [
+      { type: 'compacted', payload: { message: '', replacement_history } },
+      item(message('assistant', 'Half done.')),
+    ];
+    // So much that a move does not go back past the first summary for readable turns.
+    const since = Array(40).fill(event({ type: 'agent_reasoning', text: 'x'.repeat(1e6) }));
+    return [...SUMMARIZED.codex(cwd, turns).slice(0, -2), ...ending, ...since, ...ending];
+  },
   pi(cwd, turns) {
     const said = ([role, text]) => ({ message: { role, content: [{ type: 'text', text }] } });
     const entries = [...turns.map(said), { type: 'compaction', summary: 'Sum' }, said(['assistant', 'Half done.'])];
