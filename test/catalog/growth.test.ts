@@ -117,6 +117,29 @@ test('a rewind to an early line, and a file put in its place, are read whole', a
   expect(resumed()).toBe(0);
 });
 
+test.each([
+  [
+    'its call',
+    (time) =>
+      used('late', 'Agent', { prompt: 'Count' }, '3')
+        .slice(0, 1)
+        .map((call) => ({ ...call, timestamp: time })),
+  ],
+  ['the message before it', (time) => [{ ...ask('And now?'), timestamp: time }]],
+])('a subagent that is on disk before %s is found there once that is written', async (_, recordsAt) => {
+  const { home, add } = await longLog();
+  const child = [ask('Count'), say('Three')].map((record) => ({
+    ...record,
+    isSidechain: true,
+    timestamp: '2026-05-01T10:00:09Z',
+  }));
+  writeFile(home, '.claude/projects/-shop/s/subagents/agent-a.jsonl', claudeLog(...child));
+  writeFile(home, '.claude/projects/-shop/s/subagents/agent-a.meta.json', '{"toolUseId":"late"}');
+  await expectFresh(home);
+  add(...recordsAt('2026-05-01T10:00:08Z'));
+  await expectFresh(home);
+});
+
 const PASSWORD = ['plum', '42', 'kite'].join('');
 
 test.each([

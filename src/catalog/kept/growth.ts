@@ -74,10 +74,13 @@ function placeIn(messages: readonly Message[], part: string) {
 
 /** For a log that has been read whole. `meta` has to be masked. */
 export function resumptionOf(
-  { transcript: { messages, branches = [] }, parts, session }: LoadedSession,
+  { transcript: { messages, branches = [], subagents = [] }, parts, session }: LoadedSession,
   known: Pick<Resumption, 'identity' | 'size' | 'meta'>,
 ): Resumption | undefined {
   const place = parts.length === 1 ? placeIn(messages, basename(session.path)) : undefined;
+  const anchorTime = Date.parse(messages[place?.index ?? -1]?.timestamp ?? '');
+  // A subagent can be on disk before the lines that lead to it, so the place of a recent one may yet change.
+  if (subagents.some(({ transcript }) => Date.parse(transcript.meta.timestamp) >= anchorTime)) return undefined;
   const threads = [messages, ...branches.map((branch) => branch.messages)];
   const headerEnd = threads.reduce((least, [first]) => Math.min(least, first?.origin?.start ?? 0), known.size);
   return place && { ...known, ...place, headerEnd };
