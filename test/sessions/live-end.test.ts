@@ -24,7 +24,7 @@ import * as random from '../support/random-trees';
 import { event, header, item, message, writeFork } from '../support/rollout';
 import { hostAt, scratchHome, writeFile } from '../support/scratch';
 
-const LOGS = 500;
+const LOGS = 500 * Number(process.env.TXCRIPT_FUZZ ?? 1);
 const now = '2026-01-01T00:00:00.000Z';
 
 /** What the model would get, and what is known of the session. Line numbers are unknown after a gap. */
@@ -129,8 +129,13 @@ const oneLog = (randomLog, tools) => (home, below) =>
 /** Its commands are plain prompts, since a random rewind could part one from its answer, which Qwen's cannot. */
 const qwenLog = (below) => random.randomQwenLog(below).replaceAll('rawCommand', 'other');
 
-/** Its patches invent no prompt, since Gemini's only repeat one. */
-const geminiLog = (below) => random.randomGeminiLog(below).replace(/,\{"text":"ask \d+"}/g, '');
+/** As in Gemini, its patches invent no prompt, and no rewind parts a summary from the reply that marks it as one. */
+function geminiLog(below) {
+  const log = random.randomGeminiLog(below);
+  const rewinds = Array.from(log.matchAll(/"\$rewindTo":("\w+")/g), ([, id]) => id);
+  const partsSummary = rewinds.some((id) => log.includes(`${id},"type":"gemini","content":"Got it.`));
+  return partsSummary ? geminiLog(below) : log.replace(/,\{"text":"ask \d+"}/g, '');
+}
 
 /** It leaves its base anywhere, and the base goes on. */
 function codexFork(home, below) {

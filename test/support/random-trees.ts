@@ -133,6 +133,7 @@ export function randomClaudeLog(random: Random): string {
     (tree) => tree.addUnlinked({ type: 'custom-title', customTitle: `name ${tree.count()}` }),
     (tree) => tree.addUnlinked({ type: 'relocated', relocatedCwd: `/moved/${tree.count()}` }),
   ]);
+  if (!records.some(({ uuid }) => uuid)) return randomClaudeLog(random);
   const rewind = { type: 'last-prompt', leafUuid: `r${random(records.length)}`, explicit: true };
   return jsonl(...records, ...(random(4) ? [] : [rewind]));
 }
