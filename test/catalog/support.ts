@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { listSessions } from '../../src/catalog/list';
+import { describeRequests, lastToFail } from '../../src/catalog/outcomes';
 import { ORIGINS } from '../../src/catalog/search/types';
 import { findFile, sessionStats } from '../../src/catalog/survey';
 import { searchSessions } from '../../src/node/search/finder';
@@ -13,6 +14,8 @@ export const QUESTIONS = {
   list: (host) => listSessions(host),
   stats: (host) => sessionStats(host),
   find: (host) => findFile(host, '/'),
+  coach: (host) => describeRequests(host),
+  recover: (host) => lastToFail(host),
   search: (host) => searchSessions(host, '!absent', { ...EVERY_LINE, cache: host.openCatalog ? undefined : false }),
 };
 
