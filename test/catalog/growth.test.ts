@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { readGrowth } from '../../src/catalog/kept/growth';
 import { jsonl } from '../support/build';
-import { ask, claudeLog, say, used } from '../support/claude-lines';
+import { ask, claudeLog, reply, say, used } from '../support/claude-lines';
 import { recordings } from '../support/fixtures';
 import { randomClaudeLog, randomCodexLog, randomPiLog } from '../support/random-trees';
 import { hostAt, scratchHome, writeFile } from '../support/scratch';
@@ -118,25 +118,19 @@ test('a rewind to an early line, and a file put in its place, are read whole', a
 });
 
 test.each([
-  [
-    'its call',
-    (time) =>
-      used('late', 'Agent', { prompt: 'Count' }, '3')
-        .slice(0, 1)
-        .map((call) => ({ ...call, timestamp: time })),
-  ],
-  ['the message before it', (time) => [{ ...ask('And now?'), timestamp: time }]],
-])('a subagent that is on disk before %s is found there once that is written', async (_, recordsAt) => {
+  ['its call', reply({ type: 'tool_use', id: 'late', name: 'Agent', input: { prompt: 'Count' } })],
+  ['the message before it', ask('And now?')],
+])('a subagent that is on disk before %s is found there once that is written', async (_, record) => {
   const { home, add } = await longLog();
-  const child = [ask('Count'), say('Three')].map((record) => ({
-    ...record,
+  const child = [ask('Count'), say('Three')].map((line) => ({
+    ...line,
     isSidechain: true,
     timestamp: '2026-05-01T10:00:09Z',
   }));
   writeFile(home, '.claude/projects/-shop/s/subagents/agent-a.jsonl', claudeLog(...child));
   writeFile(home, '.claude/projects/-shop/s/subagents/agent-a.meta.json', '{"toolUseId":"late"}');
   await expectFresh(home);
-  add(...recordsAt('2026-05-01T10:00:08Z'));
+  add({ ...record, timestamp: '2026-05-01T10:00:08Z' });
   await expectFresh(home);
 });
 

@@ -16,8 +16,9 @@ import { outcomeOf } from '../../../codecs/kit/model/outcome';
 import type { PairedHistory } from '../../../codecs/kit/model/steps';
 import { type Exchange, type Step, stepOf, userStep } from '../../../codecs/kit/model/steps';
 import { isBlank } from '../../../codecs/kit/values/text';
-import type { Block, ImageBlock, TextBlock, ThinkingBlock, ToolResultBlock } from '../../../schemas';
+import type { Block, ImageBlock, ThinkingBlock, ToolResultBlock } from '../../../schemas';
 import { type Lowering, lowerExchange } from './lower-tools';
+import { mapBlockText } from './strings';
 
 /** Options of {@link adapt}. */
 export interface AdaptOptions {
@@ -47,12 +48,6 @@ function adaptThinking(
     : textBlock(MARKERS.reasoning(escapeMarkers(text)));
   if (signature) notes.about(block, 'signature_removed');
   return [hasSlot ? block : notes.about(block, 'reasoning_as_text')];
-}
-
-/** The same block if nothing changes, since notes know a block by its identity. */
-function escaped(block: TextBlock): TextBlock {
-  const text = escapeMarkers(block.text);
-  return text === block.text ? block : { ...block, text };
 }
 
 /** What the model would not otherwise learn of a call's outcome. */
@@ -96,8 +91,8 @@ function adaptStep(step: Step, adapting: Adapting): Step[] {
   const hasSlot = facts.reasoning === 'native' && step.role === 'assistant' && hasBody;
   const content = step.content.flatMap((block): Block | Block[] => {
     if (block.type === 'thinking') return adaptThinking(block, hasSlot, adapting);
-    if (block.type === 'artifact') return escaped(artifactAsText(block, notes));
-    if (block.type === 'text') return escaped(block);
+    if (block.type === 'artifact') return mapBlockText(artifactAsText(block, notes), escapeMarkers);
+    if (block.type === 'text') return mapBlockText(block, escapeMarkers);
     if (block.type !== 'image' || step.role === 'user') return block;
     displaced.push(block);
     return textBlock('[The image is in the next message.]');
