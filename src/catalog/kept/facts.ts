@@ -1,3 +1,4 @@
+import { ignoring } from '../../../codecs/kit/contracts/errors';
 import type { Log, SessionInfo } from '../../../codecs/kit/contracts/store';
 import { infoOf } from '../../../codecs/kit/stores/listing';
 import { groupBy } from '../../../codecs/kit/values/group-by';
@@ -26,6 +27,8 @@ const LARGEST_READ_AHEAD_BYTES = 2 * 1024 * 1024;
 /** Something that is worked out from a whole session, and kept as text with no secret in it. */
 export interface Fact {
   name: (typeof FACT_NAMES)[number];
+  /** It copies what was said, which for a huge session may be more than a string holds. */
+  isBulky?: boolean;
   of(reading: Reading, session: SessionInfo): string | Promise<string>;
   /** What else it depends on, besides the session. */
   basis?(session: SessionInfo): string | undefined;
@@ -161,15 +164,18 @@ export class Facts {
   }
 
   async #load(host: System, session: SessionRef & { modified: number }): Promise<LoadedSession> {
-    const liveOnly = (session.size ?? 0) > HUGE_SESSION_BYTES;
     const now = new Date(session.modified).toISOString();
-    const loaded = await loadSession(host, session, { partial: true, liveOnly, now, signal: this.catalog.signal });
+    const { signal } = this.catalog;
+    const load = (liveOnly: boolean) => loadSession(host, session, { partial: true, liveOnly, now, signal });
+    if ((session.size ?? 0) <= HUGE_SESSION_BYTES) return load(false);
+    const isBulky = this.facts.some((fact) => fact.isBulky);
+    const loaded = (!isBulky && (await load(false).catch(ignoring('too_large')))) || (await load(true));
     if (leftArchive(loaded.notes)) this.#warnOfArchive(session);
     return loaded;
   }
 
   #warnOfArchive({ path }: SessionRef): void {
-    this.catalog.warn(path, 'it is over 1 GiB, so the turns before its last summary are left out');
+    this.catalog.warn(path, 'it is too large to take whole, so the turns before its last summary are left out');
   }
 
   async #keep(session: SessionInfo, loaded: LoadedSession, trace: Trace | undefined): Promise<Found[]> {

@@ -22,6 +22,7 @@ function layer(name: Fact['name'], origins: readonly Origin[]): Layer {
   return {
     name,
     origins,
+    isBulky: true,
     of: ({ masked }) => spelt(sessionTextOf(masked, origins)),
     grown: (kept, { from, after }) => spelt(withEnding(parsed(kept), from, searchTextOf(after, said))),
   };
